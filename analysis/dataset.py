@@ -1,0 +1,98 @@
+"""A genes × arrays matrix, with what is known of each gene and each array."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.scale import Scale
+
+Floats = NDArray[np.float64]
+Positions = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True, eq=False)
+class Sources:
+    """The positions in the file, as read, behind each entry: `positions[starts[i]:starts[i + 1]]`."""
+
+    starts: Positions
+    positions: Positions
+
+    @classmethod
+    def identity(cls, count: int) -> Self:
+        return cls(np.arange(count + 1), np.arange(count))
+
+    def __getitem__(self, entry: int) -> Positions:
+        return self.positions[self.starts[entry] : self.starts[entry + 1]]
+
+    def take(self, entries: Positions) -> "Sources":
+        counts = np.diff(self.starts)[entries]
+        starts = np.concatenate(([0], np.cumsum(counts)))
+        shifts = np.repeat(self.starts[entries] - starts[:-1], counts)
+        return Sources(starts, self.positions[shifts + np.arange(starts[-1])])
+
+
+@dataclass(frozen=True, eq=False)
+class Axis:
+    """The genes or the arrays of a dataset. Ids repeat in real files, so an entry is known by position."""
+
+    title: str  # the heading of the id column
+    ids: Sequence[str]
+    annotations: Mapping[str, Sequence[str]]  # text as it was typed; "" where there is none
+    weights: Floats
+    sources: Sources
+
+    @classmethod
+    def of(
+        cls,
+        ids: Sequence[str],
+        title: str = "ID",
+        annotations: Mapping[str, Sequence[str]] | None = None,
+        weights: Floats | None = None,
+    ) -> Self:
+        weights = np.ones(len(ids)) if weights is None else weights
+        return cls(title, ids, annotations or {}, weights, Sources.identity(len(ids)))
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def take(self, entries: Positions) -> "Axis":
+        chosen = entries.tolist()
+        return Axis(
+            self.title,
+            [self.ids[i] for i in chosen],
+            {name: [column[i] for i in chosen] for name, column in self.annotations.items()},
+            self.weights[entries],
+            self.sources.take(entries),
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    values: Floats  # genes × arrays, in C order; NaN is missing, and no cell is infinite
+    genes: Axis
+    arrays: Axis
+    scale: Scale
+    calls: Mask | None = field(default=None, repr=False)  # True where a cell was called present
+    centered: bool = False  # each gene is known to have had its own centre subtracted
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.genes), len(self.arrays)
+
+    def take_genes(self, rows: Positions) -> "Dataset":
+        calls = None if self.calls is None else self.calls[rows]
+        return replace(self, values=self.values[rows], genes=self.genes.take(rows), calls=calls)
+
+    def take_arrays(self, columns: Positions) -> "Dataset":
+        values = self.values.take(columns, axis=1)
+        calls = None if self.calls is None else self.calls.take(columns, axis=1)
+        return replace(self, values=values, arrays=self.arrays.take(columns), calls=calls)
+
+    def transposed(self) -> "Dataset":
+        values = np.ascontiguousarray(self.values.T)
+        calls = None if self.calls is None else np.ascontiguousarray(self.calls.T)
+        return Dataset(values, self.arrays, self.genes, self.scale, calls)

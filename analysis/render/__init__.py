@@ -1,0 +1,1 @@
+"""Drawing: palettes, tiles for the viewer, and still figures."""

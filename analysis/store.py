@@ -1,0 +1,102 @@
+"""Datasets and heatmaps as folders: JSON for the text, and .npy files that can be memory-mapped."""
+
+import json
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from analysis.dataset import Axis, Dataset, Sources
+from analysis.errors import InputError
+from analysis.heatmap import Heatmap
+from analysis.scale import Scale
+from analysis.tree import Tree
+
+FORMAT_VERSION = 1
+
+
+@contextmanager
+def staged(folder: Path) -> Iterator[Path]:
+    """Yields an empty folder that becomes `folder` on success, so that it appears whole or not at all."""
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    scratch = Path(tempfile.mkdtemp(prefix=f".{folder.name}.", dir=folder.parent))
+    try:
+        # mkdtemp's own folder is private whatever the umask; one made inside it is an ordinary folder.
+        draft = scratch / "draft"
+        draft.mkdir()
+        yield draft
+        draft.rename(folder)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def save_dataset(dataset: Dataset, folder: Path) -> None:
+    folder.mkdir(exist_ok=True)
+    np.save(folder / "values.npy", np.ascontiguousarray(dataset.values))
+    if dataset.calls is not None:
+        np.save(folder / "calls.npy", dataset.calls)
+    description = {
+        "format": FORMAT_VERSION,
+        "scale": dataset.scale,
+        "centered": dataset.centered,
+        "genes": _save_axis(dataset.genes, folder / "genes.npz"),
+        "arrays": _save_axis(dataset.arrays, folder / "arrays.npz"),
+    }
+    (folder / "dataset.json").write_text(json.dumps(description), encoding="utf-8")
+
+
+def load_dataset(folder: Path) -> Dataset:
+    description = json.loads((folder / "dataset.json").read_bytes())
+    if description["format"] > FORMAT_VERSION:
+        raise InputError("This data was stored by a newer Concolor. Upgrade to open it.")
+    calls = folder / "calls.npy"
+    return Dataset(
+        values=map_array(folder / "values.npy"),
+        genes=_load_axis(description["genes"], folder / "genes.npz"),
+        arrays=_load_axis(description["arrays"], folder / "arrays.npz"),
+        scale=Scale(description["scale"]),
+        calls=map_array(calls) if calls.exists() else None,
+        centered=description["centered"],
+    )
+
+
+def save_heatmap(heatmap: Heatmap, folder: Path) -> None:
+    save_dataset(heatmap.dataset, folder)
+    for name, tree in (("gene_tree.npz", heatmap.gene_tree), ("array_tree.npz", heatmap.array_tree)):
+        if tree:
+            np.savez(
+                folder / name, children=tree.children, heights=tree.heights, correlation=tree.correlation
+            )
+
+
+def load_heatmap(folder: Path) -> Heatmap:
+    gene_tree, array_tree = _load_tree(folder / "gene_tree.npz"), _load_tree(folder / "array_tree.npz")
+    return Heatmap(load_dataset(folder), gene_tree, array_tree)
+
+
+def map_array(path: Path) -> np.ndarray:
+    # Copy-on-write, because numba compiles a kernel a second time for a read-only array.
+    return np.asarray(np.load(path, mmap_mode="c"))
+
+
+def _save_axis(axis: Axis, path: Path) -> dict[str, Any]:
+    np.savez(path, weights=axis.weights, starts=axis.sources.starts, positions=axis.sources.positions)
+    annotations = {name: list(column) for name, column in axis.annotations.items()}
+    return {"title": axis.title, "ids": list(axis.ids), "annotations": annotations}
+
+
+def _load_axis(text: dict[str, Any], path: Path) -> Axis:
+    with np.load(path) as numbers:
+        sources = Sources(numbers["starts"], numbers["positions"])
+        return Axis(text["title"], text["ids"], text["annotations"], numbers["weights"], sources)
+
+
+def _load_tree(path: Path) -> Tree | None:
+    if not path.exists():
+        return None
+    with np.load(path) as saved:
+        return Tree(saved["children"], saved["heights"], bool(saved["correlation"]))
