@@ -1,0 +1,1 @@
+"""Benchmarks beside the fastest peers. `make bench` prints the table."""
