@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from analysis.clustering import linkage
+    from analysis.clustering.linkage import linkage
     from analysis.dataset import Dataset
     from analysis.errors import InputError
     from analysis.formats import read
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = ["Dataset", "InputError", "linkage", "read"]
 
-_HOMES = {"Dataset": "dataset", "InputError": "errors", "linkage": "clustering", "read": "formats"}
+_HOMES = {"Dataset": "dataset", "InputError": "errors", "linkage": "clustering.linkage", "read": "formats"}
 
 
 def __getattr__(name: str) -> Any:

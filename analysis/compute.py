@@ -5,8 +5,9 @@ heartbeats never stall, and a result cannot depend on how numba would have split
 """
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -20,6 +21,8 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _budget: ContextVar[int | None] = ContextVar("threads", default=None)
+_watcher: ContextVar[Callable[[float], None] | None] = ContextVar("watcher", default=None)
+_LONG_PASS = 200  # items
 
 
 def kernel(function: F) -> F:
@@ -42,13 +45,54 @@ def threads(count: int) -> Iterator[None]:
         _budget.reset(token)
 
 
+@contextmanager
+def watching(watcher: Callable[[float], None]) -> Iterator[None]:
+    """Has `watcher` told what share of each long pass over the data is done."""
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
+
+
+def report_share(done: float) -> None:
+    if watcher := _watcher.get():
+        watcher(done)
+
+
 def in_parallel(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
     """Maps `work` over `items` on the thread budget, with BLAS held to the thread that calls it."""
     items = list(items)
+    results: list[Any] = [None] * len(items)
+    # Threads draw from one queue and the caller works too, which costs far less than a future an item.
+    queue = deque(range(len(items)))
+
+    def drain() -> None:
+        with threads(1):  # work that is shared out already is not shared out again
+            try:
+                while (index := _next(queue)) is not None:
+                    if len(items) >= _LONG_PASS:
+                        report_share(index / len(items))
+                    results[index] = work(items[index])
+            finally:
+                queue.clear()
+
     with _native_pools().limit(limits=1, user_api="blas"):
-        if len(items) < 2 or thread_count() == 1:
-            return [work(item) for item in items]
-        return list(_pool(thread_count()).map(work, items))
+        helpers = [_pool().submit(drain) for _ in range(min(thread_count(), len(items)) - 1)]
+        try:
+            drain()
+        finally:
+            wait(helpers)
+    for helper in helpers:
+        helper.result()
+    return results
+
+
+def _next(queue: deque[int]) -> int | None:
+    try:
+        return queue.popleft()
+    except IndexError:
+        return None
 
 
 def spans(count: int, size: int) -> list[slice]:
@@ -57,9 +101,12 @@ def spans(count: int, size: int) -> list[slice]:
 
 
 @cache
-def _pool(size: int) -> ThreadPoolExecutor:
-    # Work that is already on a pool thread stays there: waiting for the same pool would deadlock.
-    return ThreadPoolExecutor(size, thread_name_prefix="concolor", initializer=_budget.set, initargs=(1,))
+def _pool() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(256, thread_name_prefix="concolor")  # a thread starts only when it is needed
+
+
+# A forked child inherits the pool but none of its threads.
+os.register_at_fork(after_in_child=_pool.cache_clear)
 
 
 @cache

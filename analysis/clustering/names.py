@@ -23,6 +23,13 @@ def is_correlation(metric: MetricName) -> bool:
     return metric not in ("euclidean", "manhattan", "mean-square")
 
 
+def can_pool(metric: MetricName, linkage: Linkage) -> bool:
+    """Whether, with no cell missing, a cluster's mean and spread tell its distance to any other."""
+    if metric == "euclidean":
+        return linkage == "ward"
+    return metric in ("pearson", "uncentered", "spearman", "mean-square") and linkage in ("average", "ward")
+
+
 def check_linkage(metric: MetricName, linkage: Linkage) -> None:
     if linkage == "ward" and metric != "euclidean" and not is_correlation(metric):
         raise InputError(

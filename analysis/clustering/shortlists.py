@@ -1,0 +1,179 @@
+"""Merging without a distance matrix, as far as each cluster's shortlist of neighbours proves it right.
+
+A scan leaves each cluster a few candidates and a *bound*: no other cluster is closer. Complete, average and
+Ward linkage are reducible (a union is never closer than both of its parts), so the bound survives the merges
+of others, and two clusters that are each other's nearest can merge in any order (Murtagh 1983). A union
+inherits both lists, and Lance and Williams' update of both bounds. Screened distances only say which
+candidates to measure in float64; a cluster with none inside its bound must be scanned again.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from analysis.clustering.clusters import (
+    ClusterMeasure,
+    Clusters,
+    cluster_distance,
+    find,
+    merge,
+    merged_distance,
+    remaining,
+)
+from analysis.clustering.metrics import Space, workspace
+from analysis.clustering.scan import insert, scan
+from analysis.compute import kernel
+from analysis.dataset import Floats, Mask, Positions
+
+LENGTH = 16
+_TIE = 1 + 1e-12  # distances this close differ only by rounding
+_NOBODY, _TOO_COSTLY = -1, -2
+
+
+class Shortlists(NamedTuple):
+    ids: Positions  # candidates, which may have merged since; −1 for none
+    lows: Floats  # lower bounds on their distances
+    measured: Floats  # the candidate's size when its low was made exact, else 0
+    bounds: Floats
+    tied: Mask  # screening could not separate this cluster's nearest from the rest
+
+
+def empty_shortlists(count: int) -> Shortlists:
+    ids, lows, measured = np.full((count, LENGTH), -1), np.zeros((count, LENGTH)), np.zeros((count, LENGTH))
+    return Shortlists(ids, lows, measured, np.full(count, -np.inf), np.zeros(count, bool))
+
+
+def scan_and_merge(
+    space: Space, clusters: Clusters, lists: Shortlists, stale: Positions, most_pairs: int
+) -> Positions:
+    """Scans for the `stale` clusters and makes every merge that is proven. Returns those now stale.
+
+    No distance that takes over `most_pairs` pairs of members is measured.
+    """
+    everyone = remaining(clusters)
+    screened = stale[~lists.tied[stale]]
+    _refill(space, clusters, lists, screened, everyone, precise=False)
+    lists.tied[_unproven(space, clusters, lists, screened, most_pairs)] = True
+    _refill(space, clusters, lists, stale[lists.tied[stale]], everyone, precise=True)
+    _merge_proven(space, clusters, lists, everyone, most_pairs)
+    everyone = remaining(clusters)
+    return _unproven(space, clusters, lists, everyone, most_pairs)
+
+
+def _refill(
+    space: Space, clusters: Clusters, lists: Shortlists, rows: Positions, everyone: Positions, precise: bool
+) -> None:
+    if len(rows):
+        measure = ClusterMeasure(space, clusters, precise)
+        found = scan(measure, rows, everyone, np.arange(len(lists.ids)), LENGTH)
+        lists.ids[rows], lists.lows[rows] = found
+        lists.measured[rows] = clusters.sizes[found.ids] if measure.points.precise else 0
+        lists.bounds[rows] = found.distances[:, -1]
+
+
+@kernel
+def _unproven(
+    space: Space, clusters: Clusters, lists: Shortlists, some: Positions, most_pairs: int
+) -> Positions:
+    room, found, count = workspace(space), np.empty_like(some), 0
+    for cluster in some:
+        found[count] = cluster
+        count += _nearest(space, clusters, lists, cluster, most_pairs, room)[0] == _NOBODY
+    return found[:count]
+
+
+@kernel
+def _nearest(
+    space: Space, clusters: Clusters, lists: Shortlists, cluster: int, most_pairs: int, room: Floats
+) -> tuple[int, float]:
+    """The nearest cluster and its distance; where that is not known, a negative code and a lower bound."""
+    ids, lows, measured = lists.ids[cluster], lists.lows[cluster], lists.measured[cluster]
+    bound = lists.bounds[cluster]
+    while True:
+        best = -1
+        for place in range(LENGTH):
+            if ids[place] >= 0 and (best < 0 or lows[place] < lows[best]):
+                best = place
+        if best < 0:
+            return _NOBODY, bound
+        other = find(clusters.shortcuts, ids[best])
+        if measured[best] == clusters.sizes[other]:
+            return other, lows[best]
+        if clusters.member_counts[cluster] * clusters.member_counts[other] > most_pairs:
+            return _TOO_COSTLY, lows[best]
+        gap = cluster_distance(space, clusters, cluster, other, room)
+        for place in range(LENGTH):
+            if ids[place] >= 0 and find(clusters.shortcuts, ids[place]) == other:
+                ids[place] = -1
+        if gap <= bound * _TIE:
+            ids[best], lows[best], measured[best] = other, gap, clusters.sizes[other]
+
+
+@kernel
+def _merge_proven(
+    space: Space, clusters: Clusters, lists: Shortlists, starts: Positions, most_pairs: int
+) -> None:
+    """Follows nearest neighbours from every start, until two are each other's or the trail goes cold."""
+    room, count = workspace(space), len(lists.ids)
+    chain, reaches = np.empty(count, np.int64), np.empty(count)
+    on_chain, cold = np.zeros(count, np.bool_), np.zeros(count, np.bool_)
+    seen = np.full(count, -1)
+    for start in starts:
+        depth = 0
+        while depth or not cold[find(clusters.shortcuts, start)]:
+            if depth == 0:
+                chain[0], reaches[0], depth = find(clusters.shortcuts, start), np.inf, 1
+            top = chain[depth - 1]
+            on_chain[top] = True
+            other, gap = _nearest(space, clusters, lists, top, most_pairs, room)
+            # The chain can only meet itself further back through a tie.
+            if depth > 1 and (gap >= reaches[depth - 1] or (other >= 0 and on_chain[other])):
+                a, b = min(top, chain[depth - 2]), max(top, chain[depth - 2])
+                _merge_lists(space, clusters, lists, a, b, reaches[depth - 1], most_pairs, seen, room)
+                on_chain[a] = on_chain[b] = cold[a] = False
+                depth -= 2
+            elif other < 0 or cold[top]:
+                for cluster in chain[:depth]:
+                    on_chain[cluster], cold[cluster] = False, True
+                depth = 0
+            else:
+                chain[depth], reaches[depth] = other, gap
+                depth += 1
+
+
+@kernel
+def _merge_lists(
+    space: Space,
+    clusters: Clusters,
+    lists: Shortlists,
+    a: int,
+    b: int,
+    height: float,
+    most_pairs: int,
+    seen: Positions,
+    room: Floats,
+) -> None:
+    # Ward's update rises with the size of the third cluster, so a single leaf gives its least value.
+    bound_a, bound_b = max(lists.bounds[a], height), max(lists.bounds[b], height)
+    bound = merged_distance(
+        clusters.linkage, bound_a, bound_b, height, clusters.sizes[a], clusters.sizes[b], 1.0
+    )
+    merge(space, clusters, a, b, height)
+    candidates = np.empty(2 * LENGTH, np.int64)
+    for place in range(LENGTH):
+        candidates[place], candidates[LENGTH + place] = lists.ids[a, place], lists.ids[b, place]
+        lists.ids[a, place], lists.lows[a, place] = -1, np.inf
+    seen[a] = b
+    for candidate in candidates:
+        other = a if candidate < 0 else find(clusters.shortcuts, candidate)
+        if seen[other] != b:
+            seen[other] = b
+            if clusters.member_counts[a] * clusters.member_counts[other] > most_pairs:
+                lists.ids[a], lists.bounds[a] = -1, height
+                return
+            gap = cluster_distance(space, clusters, a, other, room)
+            if gap <= bound * _TIE:
+                insert(lists.ids, lists.lows, a, other, gap)
+    for place in range(LENGTH):
+        lists.measured[a, place] = clusters.sizes[lists.ids[a, place]]
+    lists.bounds[a] = min(bound, lists.lows[a, LENGTH - 1])

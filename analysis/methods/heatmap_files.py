@@ -1,0 +1,26 @@
+"""The result files of anything that ends in a heatmap."""
+
+from pathlib import Path
+
+from analysis.formats import write
+from analysis.formats.cdt import write_treeview
+from analysis.heatmap import Heatmap
+from analysis.methods.method import Progress
+from analysis.render.figure import write_overview
+from analysis.render.tiles import write_tiles
+from analysis.render.view import Colouring
+from analysis.store import save_heatmap
+
+VIEW_FOLDER = "view"  # what the viewer reads; the files beside it are the downloads
+
+
+def write_heatmap_files(
+    heatmap: Heatmap, colouring: Colouring, stem: str, folder: Path, progress: Progress
+) -> None:
+    progress("Drawing the heatmap", None)
+    save_heatmap(heatmap, folder / VIEW_FOLDER)
+    write_tiles(heatmap, folder / VIEW_FOLDER)
+    write_overview(heatmap, colouring, folder / "heatmap.png", folder / VIEW_FOLDER / "thumbnail.png")
+    progress("Writing the files", None)
+    write(heatmap.dataset, folder / f"{stem}.pcl")
+    write_treeview(heatmap, folder / f"{stem}.cdt")

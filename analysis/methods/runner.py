@@ -1,0 +1,87 @@
+"""Runs a method into a result folder. The command line and the worker both come through here."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import BaseModel
+
+from analysis import __version__
+from analysis.methods.method import MATRIX, Method, P, Progress, Run
+from analysis.selection import Recipe
+from analysis.selection.apply import apply_recipe
+from analysis.store import FORMAT_VERSION, staged
+
+RECORD_NAME = "run.json"
+
+
+class InputFile(BaseModel, frozen=True):
+    name: str
+    sha256: str
+
+    @classmethod
+    def of(cls, path: Path) -> Self:
+        with path.open("rb") as file:
+            return cls(name=path.name, sha256=hashlib.file_digest(file, "sha256").hexdigest())
+
+
+class Origin(BaseModel, frozen=True):
+    """The files that an input was read from, and the options they were read with."""
+
+    files: list[InputFile]
+    options: dict[str, Any] = {}
+
+
+@dataclass(frozen=True)
+class Loaded:
+    value: Any
+    origin: Origin
+
+
+class Record(BaseModel, frozen=True):
+    """The contents of run.json."""
+
+    format: int = FORMAT_VERSION
+    version: str = __version__
+    method: str
+    inputs: dict[str, Origin]
+    recipe: list[dict[str, Any]]
+    params: dict[str, Any]
+    seed: int | None = None  # only for methods that draw random numbers
+    notes: list[str]
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        return cls.model_validate_json((folder / RECORD_NAME).read_bytes())
+
+    def save(self, folder: Path) -> None:
+        (folder / RECORD_NAME).write_text(self.model_dump_json(indent=2) + "\n", encoding="utf-8")
+
+
+def run_method(
+    method: Method[P],
+    params: P,
+    inputs: Mapping[str, Loaded],
+    recipe: Recipe,
+    stem: str,
+    folder: Path,
+    progress: Progress = lambda stage, done: None,
+) -> Record:
+    """Makes `folder`, which must not exist yet. `stem` must be safe as a file name."""
+    progress("Selecting data", None)
+    selected = apply_recipe(inputs[MATRIX.name].value, recipe)
+    method.check(selected.dataset, params)
+    further = {name: loaded.value for name, loaded in inputs.items() if name != MATRIX.name}
+    with staged(folder) as draft:
+        notes = method.compute(Run(selected.dataset, further, stem, draft, progress), params)
+        record = Record(
+            method=method.name,
+            inputs={name: loaded.origin for name, loaded in inputs.items()},
+            recipe=recipe.to_json(),
+            params=params.model_dump(mode="json"),
+            notes=[*selected.notes, *notes],
+        )
+        record.save(draft)
+    return record
