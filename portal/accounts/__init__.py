@@ -1,0 +1,1 @@
+"""Users, how they sign up and in, and their API tokens."""

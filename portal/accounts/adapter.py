@@ -1,0 +1,21 @@
+"""Our rules for django-allauth."""
+
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from django.conf import settings
+from django.http import HttpRequest
+
+from portal.accounts.models import Invitation
+
+
+class Adapter(DefaultAccountAdapter):
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return settings.SIGNUP == "open" or Invitation.matching(request.GET.get("invitation", "")).exists()
+
+    def add_message(self, *args: Any, **kwargs: Any) -> None:
+        """The next page shows well enough that one has signed in or out."""
+
+    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: str) -> str:
+        # allauth's own key includes the Host header, whose port a client is free to vary.
+        return credentials.get("username", "").lower()

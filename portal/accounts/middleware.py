@@ -1,0 +1,36 @@
+"""Every view needs a user, by session or by token, unless it is marked `login_not_required`."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.urls import reverse
+
+from portal.accounts.models import Token
+from portal.refusals import from_script
+
+
+class SignInRequired(LoginRequiredMiddleware):
+    def process_request(self, request: HttpRequest) -> HttpResponse | None:
+        scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
+        # A token cannot manage the account, so revoking a leaked one ends the matter.
+        if scheme.lower() != "bearer" or request.path.startswith("/accounts/"):
+            return None
+        token = Token.matching(secret.strip()).select_related("owner").first()
+        if token is None:
+            return _unauthorized("That API token is not known. It may have been revoked.")
+        request.user = token.owner
+        # Another site cannot make a browser send this header, so there is no forgery to check for.
+        request.csrf_processing_done = True  # type: ignore[attr-defined]
+        return None
+
+    def handle_no_permission(self, request: HttpRequest, view_func: Callable[..., Any]) -> Any:
+        if from_script(request):
+            return _unauthorized("Sign in, or send an API token as 'Authorization: Bearer TOKEN'.")
+        return super().handle_no_permission(request, view_func)
+
+
+def _unauthorized(detail: str) -> HttpResponse:
+    answer = {"detail": detail, "login": reverse("account_login")}
+    return JsonResponse(answer, status=401, headers={"WWW-Authenticate": "Bearer"})

@@ -1,0 +1,1 @@
+"""Uploads, and the revisions that they are read into."""

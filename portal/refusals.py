@@ -1,0 +1,45 @@
+"""Says no: as a page to a person, and as JSON to a script."""
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+
+
+def from_script(request: HttpRequest) -> bool:
+    """Browsers send Sec-Fetch-Mode only to https and localhost, so our own scripts name themselves too."""
+    if "X-Requested-With" in request.headers:
+        return True
+    if mode := request.headers.get("Sec-Fetch-Mode"):
+        return mode != "navigate"
+    return request.path.startswith("/api/") and "text/html" not in request.headers.get("Accept", "")
+
+
+def refuse(request: HttpRequest, status: int, title: str, detail: str) -> HttpResponse:
+    if from_script(request):
+        return JsonResponse({"detail": detail}, status=status)
+    return render(request, "refusal.html", {"title": title, "detail": detail}, status=status)
+
+
+def too_large_message() -> str:
+    limit = settings.MAX_UPLOAD_BYTES
+    size = f"{limit / 1e9:g} GB" if limit >= 1e9 else f"{limit / 1e6:g} MB"
+    return f"An upload can be at most {size}. Compress it with gzip, or ask for the limit to be raised."
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    detail = {
+        "DisallowedHost": "This portal does not answer to that host name. "
+        "Its administrator can add the name to CONCOLOR_ALLOWED_HOSTS.",
+        "TooManyFilesSent": f"An upload can have at most {settings.DATA_UPLOAD_MAX_NUMBER_FILES:,} files.",
+        "RequestDataTooBig": f"A request can have at most {settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 10**6} MB "
+        "of text. Upload it as a file instead.",
+    }.get(type(exception).__name__, "The request was malformed.")
+    return refuse(request, 400, "That did not work", detail)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return refuse(request, 404, "Not found", "There is nothing here, or it belongs to someone else.")
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return refuse(request, 403, "That page had gone stale", "Go back, reload the page and try again.")

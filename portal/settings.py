@@ -1,0 +1,169 @@
+"""Django's settings. With nothing set they suit one person's machine; docs/deploy.md lists the variables."""
+
+import os
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+from portal import installation
+
+# An empty variable counts as unset, since that is how Compose passes on one that nobody gave.
+env = environ.Env()
+env.ENVIRON = {name: value for name, value in os.environ.items() if value}
+
+DATA_DIR = installation.data_folder()
+ASSETS_DIR = installation.assets_folder()
+SECRET_KEY = installation.secret_key(DATA_DIR)
+DEBUG = False
+
+# Where the portal is reached.
+BIND_HOST = env.str("CONCOLOR_HOST", "127.0.0.1")
+PUBLIC_URL = env.str("CONCOLOR_PUBLIC_URL", "").rstrip("/")
+_public = urlsplit(PUBLIC_URL)
+if PUBLIC_URL and (_public.scheme not in ("http", "https") or not _public.hostname or _public.path):
+    raise ImproperlyConfigured("CONCOLOR_PUBLIC_URL must look like https://concolor.example.org")
+# Never "*": another site could then point its own name at this address and read the portal as its own.
+ALLOWED_HOSTS = [
+    installation.url_host(host)
+    for host in ("localhost", "127.0.0.1", "::1", BIND_HOST, _public.hostname)
+    if host
+] + env.list("CONCOLOR_ALLOWED_HOSTS", default=[])
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+_https = _public.scheme == "https"
+ALLAUTH_TRUSTED_PROXY_COUNT = env.int("CONCOLOR_PROXIES", 1 if _https else 0)
+if _https:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+
+# Accounts.
+_private = (
+    installation.is_loopback(BIND_HOST) and not PUBLIC_URL and not env.str("CONCOLOR_ALLOWED_HOSTS", "")
+)
+SIGNUP = env.str("CONCOLOR_SIGNUP", "open" if _private else "invitation")
+if SIGNUP not in ("open", "invitation"):
+    raise ImproperlyConfigured(f"CONCOLOR_SIGNUP must be open or invitation, not {SIGNUP!r}")
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "UserAttributeSimilarity")
+]
+ACCOUNT_ADAPTER = "portal.accounts.adapter.Adapter"
+ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*"]
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_SESSION_REMEMBER = True
+LOGIN_URL = ACCOUNT_LOGOUT_REDIRECT_URL = "account_login"
+LOGIN_REDIRECT_URL = "home"
+SESSION_COOKIE_AGE = int(env.float("CONCOLOR_SESSION_HOURS", 7 * 24) * 3600)
+SESSION_COOKIE_NAME = "concolor_session"
+CSRF_COOKIE_NAME = "concolor_csrf"
+CSRF_COOKIE_HTTPONLY = True
+CSRF_FAILURE_VIEW = "portal.refusals.stale_form"
+# Failed logins are counted here, so that the count holds across processes and restarts.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "cache",
+        "OPTIONS": {"MAX_ENTRIES": 1_000_000},
+    }
+}
+
+# Limits.
+MAX_UPLOAD_BYTES = env.int("CONCOLOR_MAX_UPLOAD_BYTES", 2 * 10**9)
+MAX_UNPACKED_BYTES = env.int("CONCOLOR_MAX_UNPACKED_BYTES", 4 * 10**9)
+MAX_CELLS = env.int("CONCOLOR_MAX_CELLS", 200 * 10**6)
+DATA_UPLOAD_MAX_NUMBER_FILES = 5_000
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 100_000
+DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 10**6
+# The files of an upload are sent with a few hundred bytes of headings each.
+MAX_REQUEST_BYTES = MAX_UPLOAD_BYTES + 400 * DATA_UPLOAD_MAX_NUMBER_FILES
+FILE_UPLOAD_TEMP_DIR = DATA_DIR / "tmp"  # on the data's own disk, so that keeping an upload is a rename
+
+# The database and the queue.
+DATABASES: dict[str, dict[str, Any]]
+if env.str("DATABASE_URL", ""):
+    DATABASES = {"default": env.db_url("DATABASE_URL")}
+else:
+    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "concolor.sqlite3"}}
+ON_SQLITE = DATABASES["default"]["ENGINE"].endswith("sqlite3")
+DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
+DATABASES["default"]["OPTIONS"] = (
+    {"transaction_mode": "IMMEDIATE", "timeout": 30, "init_command": "PRAGMA journal_mode=WAL"}
+    if ON_SQLITE
+    else {"connect_timeout": 5}
+) | DATABASES["default"].get("OPTIONS", {})
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+REDIS_URL = env.str("REDIS_URL", "")
+JOB_SLOTS = max(2, env.int("CONCOLOR_JOBS", min((os.cpu_count() or 1) // 4, 8)))
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "allauth",
+    "allauth.account",
+    "portal.accounts",
+    "portal.jobs",
+    "portal.datasets",
+    "portal.results",
+    "portal.viewer",
+    "portal.genelists",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "portal.middleware.protect_responses",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "portal.middleware.Refusals",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "portal.accounts.middleware.SignInRequired",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "portal.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS_DIR / "templates"],
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+            "builtins": ["django.templatetags.static", "django.contrib.humanize.templatetags.humanize"],
+        },
+    }
+]
+USE_I18N = False
+TIME_ZONE = "UTC"
+
+# The address changes with the files, so browsers may keep them for good. Modules import by relative paths.
+STATICFILES_DIRS = [ASSETS_DIR / "static"]
+STATICFILES_FINDERS = ["django.contrib.staticfiles.finders.FileSystemFinder"]
+STATIC_URL = f"/static/{installation.fingerprint(ASSETS_DIR / 'static')}/"
+WHITENOISE_USE_FINDERS = True
+WHITENOISE_MAX_AGE = 365 * 24 * 3600
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
+        "waitress.queue": {"level": "ERROR"},
+        "workers": {"level": "INFO"},
+    },
+}

@@ -1,0 +1,20 @@
+"""Every address. Each app spells its own paths in full."""
+
+from django.urls import include, path
+
+from portal import views
+from portal.api import api
+
+urlpatterns = [
+    path("", views.home, name="home"),
+    path("healthz", views.health, name="health"),
+    path("accounts/", include("portal.accounts.urls")),
+    path("api/", api.urls),
+    path("", include("portal.datasets.urls")),
+    path("", include("portal.results.urls")),
+    path("", include("portal.viewer.urls")),
+    path("", include("portal.genelists.urls")),
+]
+
+handler400 = "portal.refusals.bad_request"
+handler404 = "portal.refusals.not_found"

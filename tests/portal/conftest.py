@@ -1,0 +1,1 @@
+from tests.portal.fixtures import *  # noqa: F403

@@ -1,0 +1,97 @@
+"""An owner, a stranger and the things that the owner has. Every conftest that needs the portal imports these."""
+
+import pytest
+from django.core.files.base import ContentFile
+from django.test import Client
+
+from analysis.errors import InputError
+from portal.accounts.models import User
+from portal.jobs import queue
+from portal.jobs.kinds import KINDS
+from portal.jobs.models import Job, State
+from tests.samples import random_values
+
+PASSWORD = "tawny cat of one colour"
+
+
+def table(genes=30, arrays=6):
+    """The bytes of a small table of log ratios."""
+    lines = ["\t".join(["ID", "NAME", *(f"a{j}" for j in range(arrays))])]
+    for i, row in enumerate(random_values(genes, arrays)):
+        lines.append("\t".join([f"g{i}", f"gene {i}", *(f"{value:.3f}" for value in row)]))
+    return "\n".join(lines).encode() + b"\n"
+
+
+def run_jobs():
+    """Does here and now what a worker would."""
+    while job := Job.objects.ready().order_by("created").first():
+        job.claim()
+        try:
+            job.this_attempt().end(
+                State.DONE, outcome=KINDS[job.kind].perform(job, lambda stage, share: None)
+            )
+        except InputError as error:
+            job.this_attempt().end(State.FAILED, error=str(error))
+
+
+def make_dataset(user, content=None, name="yeast.txt"):
+    """Uploads and reads a file."""
+    from portal.datasets.uploads import add_dataset
+
+    dataset = add_dataset(user, [ContentFile(content or table(), name)])
+    run_jobs()
+    return type(dataset).objects.get(pk=dataset.pk)
+
+
+def make_result(dataset, recipe=(), **params):
+    """Clusters a dataset."""
+    from portal.results.work import start_method
+
+    job = start_method(dataset.owner, dataset, "cluster", params, list(recipe))
+    run_jobs()
+    job.refresh_from_db()
+    assert job.is_done, job.error
+    return job
+
+
+def client_of(user):
+    client = Client()
+    client.force_login(user)
+    return client
+
+
+@pytest.fixture
+def owner(db):
+    return User.objects.create_user("owner", password=PASSWORD)
+
+
+@pytest.fixture
+def stranger(db):
+    return User.objects.create_user("stranger", password=PASSWORD)
+
+
+@pytest.fixture
+def as_owner(owner):
+    return client_of(owner)
+
+
+@pytest.fixture
+def as_stranger(stranger):
+    return client_of(stranger)
+
+
+@pytest.fixture
+def dataset(owner):
+    return make_dataset(owner)
+
+
+@pytest.fixture
+def result(dataset):
+    """A finished clustering of 30 genes × 6 arrays."""
+    return make_result(dataset)
+
+
+@pytest.fixture
+def eager_jobs(monkeypatch):
+    """Runs each job as it is queued. That happens on commit, so it needs `live_server` or `transactional_db`."""
+    monkeypatch.setattr(queue, "send", lambda job_id: run_jobs())
