@@ -78,6 +78,8 @@ class Dataset:
     scale: Scale
     calls: Mask | None = field(default=None, repr=False)  # True where a cell was called present
     centered: bool = False  # each gene is known to have had its own centre subtracted
+    # Each array's total before genes were filtered out; None while the values still add up to it.
+    library_sizes: Floats | None = field(default=None, repr=False)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -90,7 +92,10 @@ class Dataset:
     def take_arrays(self, columns: Positions) -> "Dataset":
         values = self.values.take(columns, axis=1)
         calls = None if self.calls is None else self.calls.take(columns, axis=1)
-        return replace(self, values=values, arrays=self.arrays.take(columns), calls=calls)
+        sizes = None if self.library_sizes is None else self.library_sizes[columns]
+        return replace(
+            self, values=values, arrays=self.arrays.take(columns), calls=calls, library_sizes=sizes
+        )
 
     def transposed(self) -> "Dataset":
         values = np.ascontiguousarray(self.values.T)

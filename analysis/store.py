@@ -39,6 +39,8 @@ def save_dataset(dataset: Dataset, folder: Path) -> None:
     np.save(folder / "values.npy", np.ascontiguousarray(dataset.values))
     if dataset.calls is not None:
         np.save(folder / "calls.npy", dataset.calls)
+    if dataset.library_sizes is not None:
+        np.save(folder / "library_sizes.npy", dataset.library_sizes)
     description = {
         "format": FORMAT_VERSION,
         "scale": dataset.scale,
@@ -53,7 +55,7 @@ def load_dataset(folder: Path) -> Dataset:
     description = json.loads((folder / "dataset.json").read_bytes())
     if description["format"] > FORMAT_VERSION:
         raise InputError("This data was stored by a newer Concolor. Upgrade to open it.")
-    calls = folder / "calls.npy"
+    calls, sizes = folder / "calls.npy", folder / "library_sizes.npy"
     return Dataset(
         values=map_array(folder / "values.npy"),
         genes=_load_axis(description["genes"], folder / "genes.npz"),
@@ -61,6 +63,7 @@ def load_dataset(folder: Path) -> Dataset:
         scale=Scale(description["scale"]),
         calls=map_array(calls) if calls.exists() else None,
         centered=description["centered"],
+        library_sizes=np.load(sizes) if sizes.exists() else None,
     )
 
 

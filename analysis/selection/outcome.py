@@ -1,0 +1,83 @@
+"""What a step hands back, and the bookkeeping that steps share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from analysis.dataset import Dataset, Floats, Mask, Positions
+from analysis.errors import InputError
+from analysis.selection.moments import column_sums
+
+CHECK_SCALE = "If the scale was inferred wrongly, correct it on the dataset's page or with --scale."
+
+
+@dataclass(frozen=True)
+class Tested:
+    """The statistic that a step compared with its thresholds."""
+
+    label: str
+    statistic: Floats | Positions
+    thresholds: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    dataset: Dataset
+    notes: Sequence[str] = ()
+    tested: Tested | None = None
+
+
+def library_sizes(dataset: Dataset) -> Floats:
+    """Each array's total over the whole matrix, also when genes have been filtered out."""
+    return column_sums(dataset.values) if dataset.library_sizes is None else dataset.library_sizes
+
+
+def remember_library_sizes(dataset: Dataset) -> Dataset:
+    return dataset if dataset.scale.is_log else replace(dataset, library_sizes=library_sizes(dataset))
+
+
+def keep_genes(dataset: Dataset, keep: Mask) -> Dataset:
+    return dataset if keep.all() else remember_library_sizes(dataset).take_genes(np.flatnonzero(keep))
+
+
+def with_values(dataset: Dataset, values: Floats, **changes: Any) -> Dataset:
+    """For a step whose arithmetic may overflow, and after which the old library sizes mean nothing."""
+    if np.isinf(values).any():
+        raise InputError("the values are too large to compute with. Put a clip or log2 step before it.")
+    return replace(dataset, values=values, **{"library_sizes": None, **changes})
+
+
+def sample_of(values: Floats, size: int = 100_000) -> Floats:
+    """The good values among about `size` cells, which are the same cells in every run."""
+    cells = values.ravel()
+    if len(cells) > size:
+        cells = cells[np.sort(np.random.default_rng(0).integers(len(cells), size=size))]
+    return cells[~np.isnan(cells)]
+
+
+def straddles_zero(dataset: Dataset) -> bool:
+    """Whether the values themselves look like log ratios, whatever scale was inferred."""
+    sample = sample_of(dataset.values)
+    return 3 * np.count_nonzero(sample < 0) > len(sample)
+
+
+def unlogged_note(dataset: Dataset, action: str) -> list[str]:
+    if dataset.scale.is_log:
+        return []
+    return [f"{action} is meant for log values, and the scale here is {dataset.scale.label}."]
+
+
+def counted(count: int | np.integer, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def count_note(count: int | np.integer, noun: str, sentence: str) -> list[str]:
+    """The sentence, with "3 genes" in place of its {}; nothing for a count of 0."""
+    return [sentence.format(counted(count, noun))] if count else []
+
+
+def listed(names: Sequence[str], most: int = 8) -> str:
+    shown = ", ".join(f"{name!r:.60}" for name in names[:most])
+    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
