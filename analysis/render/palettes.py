@@ -1,5 +1,6 @@
 """Every colour of a heatmap, as plain data, so that the screen and the exports agree to the pixel."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,8 +10,13 @@ STEPS = 127  # colours on each side of zero
 MISSING = 2 * STEPS + 1  # the index after a palette's last colour
 
 
+def as_rgb(colours: Sequence[str]) -> NDArray[np.uint8]:
+    """A row a colour."""
+    return np.frombuffer(bytes.fromhex("".join(colours).replace("#", "")), np.uint8).reshape(-1, 3)
+
+
 def _blend(stops: tuple[str, ...]) -> list[str]:
-    channels = np.array([list(bytes.fromhex(stop[1:])) for stop in stops]).T
+    channels = as_rgb(stops).T
     places = np.linspace(0, len(stops) - 1, MISSING)
     blended = np.column_stack([np.interp(places, range(len(stops)), channel) for channel in channels])
     return [f"#{bytes(colour).hex()}" for colour in blended.round().astype(np.uint8)]
