@@ -67,7 +67,7 @@ class Calls(Step):
 
 
 class Variation(Step):
-    """Uses the sample standard deviation. Meaningless on log ratios and centered values, whose mean is near 0."""
+    """Uses the sample standard deviation. Meaningless on log ratios and centered values."""
 
     name = "cv"
     title = "Coefficient of variation"

@@ -14,7 +14,7 @@ from analysis.selection.outcome import (
     count_note,
     keep_genes,
     listed,
-    straddles_zero,
+    negative_share,
 )
 
 
@@ -43,7 +43,7 @@ def variation(dataset: Dataset, step: steps.Variation) -> Outcome:
         raise InputError("sd / mean is meaningless once genes are centered. Move it up, or use spread.")
     if dataset.scale is Scale.LOG_RATIO:
         notes = [f"sd / mean is meaningless on log ratios: use spread or top instead. {CHECK_SCALE}"]
-        if straddles_zero(dataset):
+        if negative_share(dataset) > 0:
             raise InputError(notes[0])
     _, mean, sd = row_moments(dataset.values)
     ratio = sd / mean

@@ -50,9 +50,8 @@ def pick_arrays(arrays: Axis, names: Sequence[str], by: str | None = None) -> Po
     labels = annotation(arrays, by) if by else arrays.ids
     matches = _matches([labels], {_fold(name): name for name in names}, _whole)
     if misses := [name for name in names if _fold(name) not in matches]:
-        raise InputError(
-            f"no array has the {by or 'name'} {listed(misses)}. There are: {listed([*dict.fromkeys(labels)])}."
-        )
+        known = listed([*dict.fromkeys(labels)])
+        raise InputError(f"no array has the {by or 'name'} {listed(misses)}. There are: {known}.")
     chosen: list[int] = []
     for name in dict.fromkeys(names):
         alike = matches[_fold(name)]

@@ -49,7 +49,7 @@ def with_values(dataset: Dataset, values: Floats, **changes: Any) -> Dataset:
     return replace(dataset, values=values, **{"library_sizes": None, **changes})
 
 
-def sample_of(values: Floats, size: int = 100_000) -> Floats:
+def sample_of(values: np.ndarray, size: int = 50_000) -> np.ndarray:
     """The good values among about `size` cells, which are the same cells in every run."""
     cells = values.ravel()
     if len(cells) > size:
@@ -57,10 +57,10 @@ def sample_of(values: Floats, size: int = 100_000) -> Floats:
     return cells[~np.isnan(cells)]
 
 
-def straddles_zero(dataset: Dataset) -> bool:
-    """Whether the values themselves look like log ratios, whatever scale was inferred."""
+def negative_share(dataset: Dataset) -> float:
+    """Evidence from the values themselves, for when the inferred scale may be wrong."""
     sample = sample_of(dataset.values)
-    return 3 * np.count_nonzero(sample < 0) > len(sample)
+    return int(np.count_nonzero(sample < 0)) / max(len(sample), 1)
 
 
 def unlogged_note(dataset: Dataset, action: str) -> list[str]:

@@ -22,8 +22,8 @@ from analysis.selection.outcome import (
     Outcome,
     Tested,
     count_note,
+    negative_share,
     sample_of,
-    straddles_zero,
     unlogged_note,
     with_values,
 )
@@ -50,7 +50,7 @@ def log2(dataset: Dataset, step: steps.Log2) -> Outcome:
     notes = []
     if dataset.scale.is_log:
         notes = [f"log2 was asked of values that are logged already ({dataset.scale.label}). {CHECK_SCALE}"]
-        if straddles_zero(dataset):
+        if negative_share(dataset) > 1 / 3:
             raise InputError(notes[0])
     lost: list[int] = []
 
