@@ -11,6 +11,7 @@ from ninja.security import HttpBearer, django_auth
 from analysis import __version__
 from analysis.errors import InputError
 from analysis.params import ParamsError
+from portal.refusals import status_of
 
 
 class TokenAuth(HttpBearer):
@@ -30,13 +31,14 @@ api = NinjaAPI(
 )
 api.add_router("", "portal.datasets.api.router")
 api.add_router("", "portal.results.api.router")
+api.add_router("", "portal.results.declarations.router")
 api.add_router("", "portal.genelists.api.router")
 
 
 @api.exception_handler(InputError)
 def refuse_input(request: HttpRequest, error: Any) -> HttpResponse:
     problems = {"problems": error.problems} if isinstance(error, ParamsError) else {}
-    return api.create_response(request, {"detail": str(error), **problems}, status=422)
+    return api.create_response(request, {"detail": str(error), **problems}, status=status_of(error))
 
 
 @api.exception_handler(ValidationError)

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
 from analysis.errors import InputError
-from portal.refusals import refuse, too_large_message
+from portal.refusals import refuse, status_of, too_large_message
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -38,5 +38,5 @@ class Refusals(MiddlewareMixin):
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         if isinstance(exception, InputError):
-            return refuse(request, 422, "That did not work", str(exception))
+            return refuse(request, status_of(exception), "That did not work", str(exception))
         return None

@@ -1,4 +1,4 @@
-"""The base of everything that a user owns, and the only two ways in which a view may reach such a thing."""
+"""The base of everything that a user owns, and how a view may reach such a thing."""
 
 import uuid
 from typing import Any, Self, TypeVar
@@ -38,11 +38,18 @@ class Owned(models.Model):
 
 
 def visible_or_404(request: HttpRequest, among: type[M] | OwnedQuerySet[M], id: uuid.UUID | str) -> M:
-    return _one(_queryset(among).visible_to(request.user), id)
+    return one_or_404(_queryset(among).visible_to(request.user), id)
 
 
 def editable_or_404(request: HttpRequest, among: type[M] | OwnedQuerySet[M], id: uuid.UUID | str) -> M:
-    return _one(_queryset(among).editable_by(request.user), id)
+    return one_or_404(_queryset(among).editable_by(request.user), id)
+
+
+def one_or_404(allowed: OwnedQuerySet[M], id: uuid.UUID | str) -> M:
+    try:
+        return allowed.get(pk=id)
+    except (allowed.model.DoesNotExist, ValidationError):
+        raise Http404 from None
 
 
 def tidy_name(text: str) -> str:
@@ -53,10 +60,3 @@ def tidy_name(text: str) -> str:
 
 def _queryset(among: Any) -> OwnedQuerySet[Any]:
     return among if isinstance(among, OwnedQuerySet) else among.objects.all()
-
-
-def _one(allowed: OwnedQuerySet[M], id: uuid.UUID | str) -> M:
-    try:
-        return allowed.get(pk=id)
-    except (allowed.model.DoesNotExist, ValidationError):
-        raise Http404 from None

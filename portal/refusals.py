@@ -4,6 +4,16 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
+from analysis.errors import InputError
+
+
+class TooLarge(InputError):
+    pass
+
+
+def status_of(error: InputError) -> int:
+    return 413 if isinstance(error, TooLarge) else 422
+
 
 def from_script(request: HttpRequest) -> bool:
     """Browsers send Sec-Fetch-Mode only to https and localhost, so our own scripts name themselves too."""

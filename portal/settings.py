@@ -13,6 +13,14 @@ from portal import installation
 env = environ.Env()
 env.ENVIRON = {name: value for name, value in os.environ.items() if value}
 
+
+def _number(name: str, default: float) -> float:
+    try:
+        return float(env.str(name, str(default)))
+    except ValueError:
+        raise ImproperlyConfigured(f"{name} must be a number, not {env.str(name)!r}") from None
+
+
 DATA_DIR = installation.data_folder()
 ASSETS_DIR = installation.assets_folder()
 SECRET_KEY = installation.secret_key(DATA_DIR)
@@ -32,7 +40,7 @@ ALLOWED_HOSTS = [
 ] + env.list("CONCOLOR_ALLOWED_HOSTS", default=[])
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 _https = _public.scheme == "https"
-ALLAUTH_TRUSTED_PROXY_COUNT = env.int("CONCOLOR_PROXIES", 1 if _https else 0)
+ALLAUTH_TRUSTED_PROXY_COUNT = int(_number("CONCOLOR_PROXIES", 1 if _https else 0))
 if _https:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
@@ -57,7 +65,7 @@ ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
 LOGIN_URL = ACCOUNT_LOGOUT_REDIRECT_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
-SESSION_COOKIE_AGE = int(env.float("CONCOLOR_SESSION_HOURS", 7 * 24) * 3600)
+SESSION_COOKIE_AGE = int(_number("CONCOLOR_SESSION_HOURS", 7 * 24) * 3600)
 SESSION_COOKIE_NAME = "concolor_session"
 CSRF_COOKIE_NAME = "concolor_csrf"
 CSRF_COOKIE_HTTPONLY = True
@@ -72,9 +80,9 @@ CACHES = {
 }
 
 # Limits.
-MAX_UPLOAD_BYTES = env.int("CONCOLOR_MAX_UPLOAD_BYTES", 2 * 10**9)
-MAX_UNPACKED_BYTES = env.int("CONCOLOR_MAX_UNPACKED_BYTES", 4 * 10**9)
-MAX_CELLS = env.int("CONCOLOR_MAX_CELLS", 200 * 10**6)
+MAX_UPLOAD_BYTES = int(_number("CONCOLOR_MAX_UPLOAD_BYTES", 2 * 10**9))
+MAX_UNPACKED_BYTES = int(_number("CONCOLOR_MAX_UNPACKED_BYTES", 4 * 10**9))
+MAX_CELLS = int(_number("CONCOLOR_MAX_CELLS", 200 * 10**6))
 DATA_UPLOAD_MAX_NUMBER_FILES = 5_000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 100_000
 DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 10**6
@@ -97,7 +105,7 @@ DATABASES["default"]["OPTIONS"] = (
 ) | DATABASES["default"].get("OPTIONS", {})
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 REDIS_URL = env.str("REDIS_URL", "")
-JOB_SLOTS = max(2, env.int("CONCOLOR_JOBS", min((os.cpu_count() or 1) // 4, 8)))
+JOB_SLOTS = max(2, int(_number("CONCOLOR_JOBS", min((os.cpu_count() or 1) // 4, 8))))
 
 INSTALLED_APPS = [
     "django.contrib.auth",

@@ -15,7 +15,3 @@ class Adapter(DefaultAccountAdapter):
 
     def add_message(self, *args: Any, **kwargs: Any) -> None:
         """The next page shows well enough that one has signed in or out."""
-
-    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: str) -> str:
-        # allauth's own key includes the Host header, whose port a client is free to vary.
-        return credentials.get("username", "").lower()

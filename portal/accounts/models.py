@@ -6,9 +6,12 @@ from datetime import timedelta
 from typing import Self
 
 from django.contrib.auth.models import AbstractUser
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils import timezone
 
+from analysis.errors import InputError
 from portal.owned import Owned
 
 INVITATION_LIFE = timedelta(days=7)
@@ -16,6 +19,21 @@ INVITATION_LIFE = timedelta(days=7)
 
 class User(AbstractUser):
     pass
+
+
+def add_user(name: str, password: str, admin: bool = False) -> User:
+    """Makes an account by the same rules as signing up does."""
+    user = User(username=name, is_staff=admin, is_superuser=admin)
+    if User.objects.filter(username__iexact=name).exists():
+        raise InputError(f"There is already an account named {name}.")
+    try:
+        user.clean_fields(exclude=["password"])
+        validate_password(password, user)
+    except ValidationError as error:
+        raise InputError(" ".join(error.messages)) from None
+    user.set_password(password)
+    user.save()
+    return user
 
 
 class Secret(Owned):

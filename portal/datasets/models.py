@@ -1,5 +1,6 @@
 """A dataset is an upload, kept as it came, and the revisions that it has been read into."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,8 @@ from django.db import models
 from django.db.models.signals import post_delete
 from django.urls import reverse
 
+from analysis.errors import InputError
+from analysis.scale import Scale
 from portal.folders import remove_home
 from portal.jobs.models import Job
 from portal.owned import Owned
@@ -57,10 +60,16 @@ class Revision(models.Model):
     def __str__(self) -> str:
         return f"{self.dataset} as of {self.created:%Y-%m-%d %H:%M}"
 
+    @property
+    def scale(self) -> Scale | None:
+        return Scale(self.reading.outcome["scale"]) if self.reading.is_done else None
+
+    def check_read(self) -> None:
+        if not self.reading.is_done:
+            raise InputError(f"The dataset has not been read. {self.reading.error}".strip())
+
     def load(self) -> "analysis.dataset.Dataset":
         """The stored matrix, with the sheets' columns laid over its own annotations."""
-        from dataclasses import replace
-
         from analysis.store import load_dataset
 
         matrix = load_dataset(self.reading.folder / MATRIX_FOLDER)

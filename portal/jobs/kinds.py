@@ -27,3 +27,8 @@ def job_kind(name: str, is_long: Callable[[Job], bool] = lambda job: False) -> C
         return perform
 
     return register
+
+
+def is_long(job: Job) -> bool:
+    """A kind that this release does not know is short: it fails as soon as it is tried."""
+    return job.kind in KINDS and KINDS[job.kind].is_long(job)

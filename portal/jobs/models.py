@@ -10,8 +10,8 @@ from typing import Any, Self
 from django.conf import settings
 from django.db import models
 from django.db.models import F, Q
+from django.db.models.functions import Now
 from django.urls import reverse
-from django.utils import timezone
 
 from portal.owned import Owned, OwnedQuerySet
 
@@ -41,7 +41,7 @@ class JobQuerySet(OwnedQuerySet["Job"]):
 
     def end(self, state: State, **fields: Any) -> bool:
         unfinished = self.filter(state__in=UNFINISHED)
-        return bool(unfinished.update(state=state, finished=timezone.now(), stage="", share=None, **fields))
+        return bool(unfinished.update(state=state, finished=Now(), stage="", share=None, **fields))
 
     def retry(self, reason: str) -> None:
         """Queues running jobs again, or fails those that have had their last attempt."""
@@ -62,7 +62,7 @@ class Job(Owned):
     failures = models.PositiveSmallIntegerField(default=0)  # attempts that died; a clean stop is not one
     stage = models.TextField(default="")
     share = models.FloatField(null=True)  # of the stage, where that is known
-    heartbeat = models.DateTimeField(null=True)
+    heartbeat = models.DateTimeField(null=True)  # by the database's clock, which all machines share
     started = models.DateTimeField(null=True)
     finished = models.DateTimeField(null=True)
     error = models.TextField(default="")
@@ -100,9 +100,8 @@ class Job(Owned):
 
     def claim(self) -> bool:
         """Starts the next attempt, unless somebody else has."""
-        now = timezone.now()
         queued = Job.objects.filter(pk=self.pk, state=State.QUEUED, attempt=self.attempt)
-        claimed = queued.update(state=State.RUNNING, attempt=self.attempt + 1, started=now, heartbeat=now)
+        claimed = queued.update(state=State.RUNNING, attempt=self.attempt + 1, started=Now(), heartbeat=Now())
         self.attempt += claimed
         return bool(claimed)
 

@@ -1,5 +1,6 @@
 """Hands jobs to the workers. A message carries only a job's id, and a lost one is sent again."""
 
+import json
 import logging
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
@@ -8,6 +9,7 @@ from uuid import UUID
 from django.conf import settings
 from django.db import transaction
 
+from analysis.errors import InputError
 from portal.jobs.models import Job
 from portal.owned import tidy_name
 
@@ -21,6 +23,8 @@ logger = logging.getLogger(__name__)
 
 def submit(kind: str, owner: Any, name: str, spec: dict[str, Any] | None = None, **links: Any) -> Job:
     """Makes a job and queues it on commit. `links` are any of its `revision`, `after` and `parent`."""
+    if "\\u0000" in json.dumps(spec).replace("\\\\", ""):
+        raise InputError("Text cannot hold the character NUL.")  # nor can PostgreSQL
     job = Job.objects.create(kind=kind, owner=owner, name=tidy_name(name), spec=spec or {}, **links)
     transaction.on_commit(partial(send, job.id))
     return job

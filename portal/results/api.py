@@ -1,3 +1,124 @@
-from ninja import Router
+"""Jobs and their files through the API."""
 
-router = Router()
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from django.http import FileResponse, Http404, HttpRequest, StreamingHttpResponse
+from django.urls import reverse
+from django.utils.http import content_disposition_header
+from ninja import Field, Router, Schema, Status
+from ninja.pagination import paginate
+
+from portal.datasets.models import Dataset
+from portal.jobs.models import METHOD, Job, State
+from portal.owned import editable_or_404, visible_or_404
+from portal.results.archive import zipped
+from portal.results.work import file_stem, start_method
+
+router = Router(tags=["jobs"])
+
+
+class JobIn(Schema, extra="forbid"):
+    method: str = Field(description="One of /api/methods.")
+    dataset: str = Field(description="A dataset's id.")
+    params: dict[str, Any] = Field({}, description="The method's options; unknown ones are refused.")
+    recipe: list[dict[str, Any] | str] | None = Field(
+        None, description="Steps from /api/steps, in order. Without any, the values are used as they are."
+    )
+    inputs: dict[str, str] = Field({}, description="The method's further inputs, by id.")
+
+
+class FileOut(Schema):
+    name: str
+    url: str
+    size: int
+
+
+class JobOut(Schema):
+    id: UUID
+    name: str
+    created: datetime
+    method: str | None = Field(None, alias="spec.method")
+    dataset: UUID | None = Field(None, alias="revision.dataset_id")
+    state: State
+    stage: str
+    share: float | None = Field(description="Of the stage, from 0 to 1, where that is known.")
+    error: str | None
+    notes: list[str] = Field([], alias="outcome.notes")
+    page: str | None
+    files: list[FileOut]
+
+    @staticmethod
+    def resolve_error(job: Job) -> str | None:
+        return job.error or None
+
+    @staticmethod
+    def resolve_page(job: Job) -> str | None:
+        return job.get_absolute_url() if job.kind == METHOD else None
+
+    @staticmethod
+    def resolve_files(job: Job) -> list[dict[str, Any]]:
+        return listed_files(job)
+
+
+def listed_files(job: Job) -> list[dict[str, Any]]:
+    return [
+        {
+            "name": path.name,
+            "url": reverse("api:job_file", args=[job.id, path.name]),
+            "size": path.stat().st_size,
+        }
+        for path in job.downloads
+    ]
+
+
+@router.post("/jobs", response=JobOut, url_name="jobs")
+def start_job(request: HttpRequest, wanted: JobIn) -> Job:
+    """A job for a dataset that is still being read waits for it."""
+    dataset = visible_or_404(request, Dataset, wanted.dataset)
+    return start_method(
+        request.user, dataset, wanted.method, wanted.params, wanted.recipe or [], wanted.inputs
+    )
+
+
+@router.get("/jobs", response=list[JobOut], url_name="jobs")
+@paginate
+def list_jobs(request: HttpRequest) -> Any:
+    """The runs of methods, newest first."""
+    return Job.objects.results().visible_to(request.user).select_related("revision")
+
+
+@router.get("/jobs/{uuid:id}", response=JobOut, url_name="job")
+def get_job(request: HttpRequest, id: UUID) -> Job:
+    return visible_or_404(request, Job.objects.select_related("revision"), id)
+
+
+@router.delete("/jobs/{uuid:id}", response={204: None}, url_name="job")
+def remove_job(request: HttpRequest, id: UUID) -> Status[None]:
+    """Stops it if it is running, and removes its files."""
+    editable_or_404(request, Job.objects.results(), id).delete()
+    return Status(204, None)
+
+
+@router.post("/jobs/{uuid:id}/cancel", response=JobOut, url_name="job_cancel")
+def cancel_job(request: HttpRequest, id: UUID) -> Job:
+    """A job that has already ended stays as it is."""
+    editable_or_404(request, Job, id).cancel()
+    return get_job(request, id)
+
+
+@router.get("/jobs/{uuid:id}/files/{name}", url_name="job_file")
+def get_file(request: HttpRequest, id: UUID, name: str) -> FileResponse:
+    for path in visible_or_404(request, Job, id).downloads:
+        if path.name == name:
+            return FileResponse(path.open("rb"), as_attachment=True)
+    raise Http404
+
+
+@router.get("/jobs/{uuid:id}/files.zip", url_name="job_zip")
+def get_all_files(request: HttpRequest, id: UUID) -> StreamingHttpResponse:
+    job = visible_or_404(request, Job.objects.filter(state=State.DONE), id)
+    disposition = content_disposition_header(True, f"{file_stem(job.name)}.zip")
+    headers = {"Content-Type": "application/zip", "Content-Disposition": disposition}
+    return StreamingHttpResponse(zipped(job.downloads), headers=headers)

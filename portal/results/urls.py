@@ -1,2 +1,16 @@
+"""The addresses of the Analyse and result pages."""
+
+from django.urls import path
+
+from portal.results import views
+from portal.results.analyse import analyse
+
 app_name = "results"
-urlpatterns: list = []
+urlpatterns = [
+    path("datasets/<uuid:id>/analyse", analyse, name="analyse"),
+    path("results/<uuid:id>/", views.result, name="result"),
+    path("results/<uuid:id>/thumbnail.png", views.thumbnail, name="thumbnail"),
+    path("results/<uuid:id>/cancel", views.cancel, name="cancel"),
+    path("results/<uuid:id>/rename", views.rename, name="rename"),
+    path("results/<uuid:id>/delete", views.delete, name="delete"),
+]

@@ -1,26 +1,21 @@
 """Chromium, and a portal for it to visit."""
 
 import os
-import shutil
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.portal.fixtures import *  # noqa: F403
 from tests.portal.fixtures import client_of
-
-BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
+from tests.server import chromium_path
 
 
 @pytest.fixture(scope="session")
 def browser():
-    """The Chromium on PATH, or else Playwright's own."""
     # Playwright keeps an event loop running in this thread, which Django would take for async code.
     os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(
-            executable_path=next(filter(None, map(shutil.which, BROWSERS)), None)
-        )
+        chromium = playwright.chromium.launch(executable_path=chromium_path())
         yield chromium
         chromium.close()
 

@@ -1,4 +1,4 @@
-"""An owner, a stranger and the things that the owner has. Every conftest that needs the portal imports these."""
+"""An owner, a stranger and the owner's things. Every conftest that needs the portal imports these."""
 
 import pytest
 from django.core.files.base import ContentFile
@@ -6,12 +6,14 @@ from django.test import Client
 
 from analysis.errors import InputError
 from portal.accounts.models import User
+from portal.datasets.models import Dataset
+from portal.datasets.uploads import add_dataset
 from portal.jobs import queue
 from portal.jobs.kinds import KINDS
 from portal.jobs.models import Job, State
+from portal.results.work import start_method
 from tests.samples import random_values
-
-PASSWORD = "tawny cat of one colour"
+from tests.server import PASSWORD
 
 
 def table(genes=30, arrays=6):
@@ -36,17 +38,13 @@ def run_jobs():
 
 def make_dataset(user, content=None, name="yeast.txt"):
     """Uploads and reads a file."""
-    from portal.datasets.uploads import add_dataset
-
     dataset = add_dataset(user, [ContentFile(content or table(), name)])
     run_jobs()
-    return type(dataset).objects.get(pk=dataset.pk)
+    return Dataset.objects.get(pk=dataset.pk)
 
 
 def make_result(dataset, recipe=(), **params):
     """Clusters a dataset."""
-    from portal.results.work import start_method
-
     job = start_method(dataset.owner, dataset, "cluster", params, list(recipe))
     run_jobs()
     job.refresh_from_db()
@@ -93,5 +91,5 @@ def result(dataset):
 
 @pytest.fixture
 def eager_jobs(monkeypatch):
-    """Runs each job as it is queued. That happens on commit, so it needs `live_server` or `transactional_db`."""
+    """Runs each job as it is queued, which is on commit: it needs `live_server` or `transactional_db`."""
     monkeypatch.setattr(queue, "send", lambda job_id: run_jobs())

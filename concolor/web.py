@@ -1,0 +1,81 @@
+"""The web server, on a socket that `concolor serve` has opened: waitress with SQLite, else gunicorn."""
+
+import gc
+import json
+import os
+import signal
+import socket
+import sys
+from typing import Any
+
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+from django.urls import reverse
+
+from portal.refusals import too_large_message
+from workers.lifeline import when_orphaned
+
+THREADS = 8
+
+
+def application() -> Any:
+    """Loaded ahead, so that no user's first request waits for imports."""
+    handler = get_wsgi_application()
+    from portal.jobs.queue import celery_app
+
+    reverse("home")
+    celery_app().amqp  # noqa: B018
+    gc.freeze()
+    return handler
+
+
+def run_waitress(descriptor: int) -> None:
+    from waitress import create_server
+    from waitress.utilities import RequestEntityTooLarge
+
+    # waitress takes in a whole body before Django sees it, so it has to refuse for itself, in our words.
+    refusal = json.dumps({"detail": too_large_message()}).encode()
+    answer = ("413 Content Too Large", [("Content-Type", "application/json")], refusal)
+    RequestEntityTooLarge.to_response = lambda *args: answer
+    signal.signal(signal.SIGTERM, lambda *args: sys.exit())
+    create_server(
+        application(),
+        sockets=[socket.socket(fileno=descriptor)],
+        threads=THREADS,
+        max_request_body_size=settings.MAX_REQUEST_BYTES,
+        max_request_header_size=65_536,
+        recv_bytes=1 << 20,
+        connection_limit=500,
+        asyncore_use_poll=True,
+        clear_untrusted_proxy_headers=False,  # the settings decide which to believe
+    ).run()
+
+
+def run_gunicorn(descriptor: int) -> None:
+    from gunicorn.app.base import BaseApplication
+
+    options = {
+        "bind": f"fd://{descriptor}",
+        "workers": max(2, min(os.cpu_count() or 1, 4)),
+        "worker_class": "gthread",  # whose timeout does not cut off a slow upload
+        "threads": THREADS,
+        "graceful_timeout": 3,
+        "limit_request_line": 0,  # a view's address can be long
+        "control_socket_disable": True,
+        "loglevel": "warning",
+    }
+
+    class Server(BaseApplication):
+        def load_config(self) -> None:
+            for name, value in options.items():
+                self.cfg.set(name, value)
+
+        def load(self) -> Any:
+            return application()
+
+    Server().run()
+
+
+if __name__ == "__main__":
+    when_orphaned(lambda: os.kill(os.getpid(), signal.SIGTERM))
+    (run_waitress if settings.ON_SQLITE else run_gunicorn)(int(sys.argv[1]))

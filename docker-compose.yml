@@ -1,0 +1,69 @@
+# A lab's server. Put POSTGRES_PASSWORD in a file .env beside this one; docs/deploy.md has the rest.
+
+x-concolor: &concolor
+  build: .
+  init: true
+  restart: unless-stopped
+  environment:
+    DATABASE_URL: postgres://concolor@postgres/concolor
+    # Kept out of the address, where some characters would need escaping.
+    PGPASSWORD: ${POSTGRES_PASSWORD:?choose a password for the database}
+    REDIS_URL: redis://redis
+    CONCOLOR_PUBLIC_URL:
+    CONCOLOR_ALLOWED_HOSTS:
+    CONCOLOR_PROXIES:
+    CONCOLOR_SIGNUP:
+    CONCOLOR_SESSION_HOURS:
+    CONCOLOR_JOBS:
+    CONCOLOR_THREADS:
+    CONCOLOR_MAX_UPLOAD_BYTES:
+    CONCOLOR_MAX_UNPACKED_BYTES:
+    CONCOLOR_MAX_CELLS:
+  volumes:
+    - data:/data
+  depends_on:
+    postgres:
+      condition: service_healthy
+    redis:
+      condition: service_healthy
+
+services:
+  web:
+    <<: *concolor
+    command: concolor serve --host 0.0.0.0 --port 8000 --no-worker
+    ports:
+      - ${CONCOLOR_PUBLISH:-127.0.0.1:8000}:8000
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz')"]
+      interval: 30s
+      start_period: 30s
+
+  worker:
+    <<: *concolor
+    command: concolor worker
+
+  postgres:
+    image: postgres:17
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: concolor
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?choose a password for the database}
+    volumes:
+      - database:/var/lib/postgresql/data
+    healthcheck:
+      test: [CMD, pg_isready, --host=127.0.0.1, --username=concolor]
+      interval: 5s
+      retries: 20
+
+  redis:
+    image: redis:7
+    restart: unless-stopped
+    # Nothing is saved: the database knows every job, and workers send lost messages again.
+    command: [redis-server, --save, ""]
+    healthcheck:
+      test: [CMD, redis-cli, ping]
+      interval: 5s
+
+volumes:
+  data:
+  database:

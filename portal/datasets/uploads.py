@@ -1,0 +1,75 @@
+"""Keeps an upload as it came, and has it read."""
+
+import re
+import shutil
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.files import File
+from django.core.files.storage import FileSystemStorage
+from django.db import transaction
+
+from analysis.errors import InputError
+from portal.datasets.models import Dataset, Revision
+from portal.datasets.work import READ
+from portal.jobs.models import Job, State
+from portal.jobs.queue import submit
+from portal.owned import tidy_name
+from portal.refusals import TooLarge, too_large_message
+
+NAME_BYTES = 200  # file systems allow 255
+
+
+def add_dataset(
+    owner: Any, files: Sequence[File], name: str = "", options: Mapping[str, Any] | None = None
+) -> Dataset:
+    """The files are in place before the row exists, so a dataset is there whole or not at all."""
+    if sum(file.size for file in files) > settings.MAX_UPLOAD_BYTES:
+        raise TooLarge(too_large_message())
+    listed = [{"name": _storable(file.name or ""), "size": file.size} for file in files]
+    dataset = Dataset(owner=owner, name=tidy_name(name) or _name_after(listed), files=listed)
+    try:
+        for file, path in zip(files, dataset.paths, strict=True):
+            FileSystemStorage(path.parent).save(path.name, file)
+        with transaction.atomic():
+            dataset.save()
+            read_again(dataset, options or {})
+    except Exception as error:
+        shutil.rmtree(dataset.home, ignore_errors=True)
+        if isinstance(error, OSError):
+            raise InputError(f"The server could not keep this upload: {error.strerror}.") from error
+        raise
+    return dataset
+
+
+@transaction.atomic
+def read_again(dataset: Dataset, options: Mapping[str, Any]) -> None:
+    """Gives the dataset a new revision, which a worker then reads with these options."""
+    reading = submit(READ, dataset.owner, dataset.name)
+    dataset.current = Revision.objects.create(dataset=dataset, reading=reading, options=dict(options))
+    dataset.save(update_fields=["current"])
+    Job.objects.filter(pk=reading.pk).update(revision=dataset.current)
+
+
+@transaction.atomic
+def delete_dataset(dataset: Dataset) -> None:
+    """Finished results stay, since each holds its own data. Unfinished ones are cancelled."""
+    jobs = Job.objects.filter(revision__dataset=dataset)
+    jobs.end(State.CANCELLED, error="Its dataset was deleted.")
+    jobs.filter(kind=READ).delete()
+    dataset.delete()
+
+
+def _storable(name: str) -> str:
+    """A name that is one part of a path on any disk. It keeps its end, where the extension is."""
+    plain = (
+        re.sub(r"[/\\]", "_", tidy_name(name[-NAME_BYTES:])).encode()[-NAME_BYTES:].decode(errors="ignore")
+    )
+    return plain if plain.strip(".") else "upload"
+
+
+def _name_after(files: Sequence[Mapping[str, Any]]) -> str:
+    first = Path(files[0]["name"].removesuffix(".gz")).stem
+    return tidy_name(first if len(files) == 1 else f"{first} and {len(files) - 1:,} more") or "Untitled"

@@ -1,0 +1,58 @@
+"""The result page, and what can be done from it."""
+
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from portal import renaming
+from portal.datasets.models import Dataset
+from portal.jobs.models import Job
+from portal.owned import editable_or_404, visible_or_404
+from portal.results.api import listed_files
+
+THUMBNAIL = "view/thumbnail.png"
+
+
+@require_safe
+def result(request: HttpRequest, id: UUID) -> HttpResponse:
+    job = visible_or_404(request, Job.objects.results(), id)
+    datasets = Dataset.objects.visible_to(request.user)
+    dataset = datasets.filter(revisions=job.revision_id).first() if job.revision_id else None
+    return render(
+        request, "results/result.html", {"job": job, "dataset": dataset, "files": listed_files(job)}
+    )
+
+
+@require_safe
+def thumbnail(request: HttpRequest, id: UUID) -> FileResponse:
+    job = visible_or_404(request, Job.objects.results(), id)
+    if not (job.is_done and (job.folder / THUMBNAIL).exists()):
+        raise Http404
+    return FileResponse(
+        (job.folder / THUMBNAIL).open("rb"), headers={"Cache-Control": "private, max-age=86400"}
+    )
+
+
+@require_POST
+def cancel(request: HttpRequest, id: UUID) -> HttpResponse:
+    job = editable_or_404(request, Job.objects.results(), id)
+    job.cancel()
+    return redirect(job)
+
+
+@require_POST
+def rename(request: HttpRequest, id: UUID) -> HttpResponse:
+    job = editable_or_404(request, Job.objects.results(), id)
+    renaming.rename(job, request.POST.get("name", ""))
+    return redirect(job)
+
+
+@require_POST
+def delete(request: HttpRequest, id: UUID) -> HttpResponse:
+    job = editable_or_404(request, Job.objects.results(), id)
+    job.delete()
+    messages.success(request, f"Deleted the result “{job.name}”.")
+    return redirect("home")

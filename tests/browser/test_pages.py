@@ -1,0 +1,65 @@
+from django.contrib.sessions.models import Session
+from playwright.sync_api import expect
+
+from portal.datasets.models import Dataset
+from portal.jobs.models import Job
+from portal.results.work import start_method
+from tests.portal.fixtures import table
+from tests.server import PASSWORD
+
+DROP = """text => {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([text], "dropped.txt"));
+  document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+}"""
+
+
+def test_a_file_dropped_anywhere_is_uploaded(owner_page, live_server, eager_jobs):
+    owner_page.goto(live_server.url)
+    owner_page.evaluate(DROP, table().decode())
+    owner_page.get_by_role("link", name="Analyse").wait_for()
+    assert Dataset.objects.get().name == "dropped"
+
+
+def test_a_file_over_the_limit_is_refused_in_the_drop_zone(owner_page, live_server, settings):
+    settings.MAX_UPLOAD_BYTES = 100
+    owner_page.goto(live_server.url)
+    owner_page.evaluate(DROP, table().decode())
+    expect(owner_page.get_by_role("alert")).to_contain_text("can be at most")
+
+
+def test_steps_are_added_moved_and_removed(owner_page, live_server, dataset):
+    owner_page.goto(f"{live_server.url}/datasets/{dataset.id}/analyse")
+    for name in ("center", "top"):
+        owner_page.get_by_text("Add a step").click()
+        owner_page.locator("[data-add]", has=owner_page.get_by_text(name, exact=True)).click()
+    owner_page.locator("#recipe [name$='-n']").fill("12")
+    owner_page.locator("#recipe [data-move=up]").last.click()
+    owner_page.locator("#recipe [data-remove]").first.click()
+    owner_page.get_by_role("button", name="Run").click()
+    owner_page.get_by_role("button", name="Cancel").click()
+    expect(owner_page.get_by_text("This run was cancelled")).to_be_visible()
+    top, center = Job.objects.results().get().spec["recipe"]
+    assert (top["n"], center["step"]) == (12, "center")
+
+
+def test_progress_is_live_and_an_expired_session_comes_back_to_it(owner_page, live_server, dataset):
+    job = start_method(dataset.owner, dataset, "cluster", {}, [])
+    owner_page.goto(live_server.url + job.get_absolute_url())
+    job.claim()
+    job.this_attempt().update(stage="Clustering genes", share=0.25)
+    expect(owner_page.get_by_role("status")).to_have_text("Clustering genes")
+    expect(owner_page.get_by_role("progressbar")).to_have_attribute("value", "0.25")
+
+    Session.objects.all().delete()
+    owner_page.get_by_label("Username").fill("owner")
+    owner_page.get_by_label("Password").fill(PASSWORD)
+    owner_page.get_by_role("button", name="Sign in").click()
+    expect(owner_page).to_have_url(live_server.url + job.get_absolute_url())
+
+
+def test_the_chosen_theme_is_remembered(owner_page, live_server):
+    owner_page.goto(live_server.url)
+    owner_page.get_by_label("Switch between light and dark").click()
+    owner_page.reload()
+    expect(owner_page.locator("html")).to_have_attribute("data-theme", "dark")

@@ -1,0 +1,20 @@
+from portal.accounts.models import Invitation, Token
+from tests.portal.rules import Rule
+
+
+def one(model):
+    return lambda world: [model.matching(model.issue(world.owner, "secret")).get().id]
+
+
+RULES = [
+    Rule("account_signup", "anyone"),
+    Rule("account_login", "anyone"),
+    Rule("account_inactive", "anyone"),
+    Rule("account_logout", "user", "POST"),
+    Rule("account_change_password", "user"),
+    Rule("account", "user"),
+    Rule("add_token", "user", "POST"),
+    Rule("revoke_token", "owner", "POST", one(Token)),
+    Rule("invite", "admin", "POST"),
+    Rule("revoke_invitation", "owner", "POST", one(Invitation)),
+]

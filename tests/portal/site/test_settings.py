@@ -1,0 +1,60 @@
+import os
+import re
+import runpy
+import stat
+from pathlib import Path
+
+import pytest
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import call_command
+
+import portal.settings
+
+
+@pytest.fixture
+def settings_with(monkeypatch, tmp_path):
+    def load(**variables):
+        monkeypatch.setattr(os, "environ", {"CONCOLOR_DATA_DIR": str(tmp_path / "data"), **variables})
+        return runpy.run_path(portal.settings.__file__)
+
+    return load
+
+
+@pytest.mark.parametrize(
+    ("variables", "policy"),
+    [
+        ({}, "open"),
+        ({"CONCOLOR_HOST": "::1", "CONCOLOR_SIGNUP": ""}, "open"),
+        ({"CONCOLOR_HOST": "0.0.0.0"}, "invitation"),
+        ({"CONCOLOR_PUBLIC_URL": "https://lab.example"}, "invitation"),
+        ({"CONCOLOR_ALLOWED_HOSTS": "lab.example"}, "invitation"),
+        ({"CONCOLOR_HOST": "0.0.0.0", "CONCOLOR_SIGNUP": "open"}, "open"),
+    ],
+)
+def test_sign_up_is_open_only_on_ones_own_machine_or_by_choice(settings_with, variables, policy):
+    assert settings_with(**variables)["SIGNUP"] == policy
+
+
+def test_the_secret_key_is_made_once_and_kept_private(settings_with):
+    first = settings_with()
+    assert first["SECRET_KEY"] == settings_with()["SECRET_KEY"]
+    assert len(first["SECRET_KEY"]) > 50
+    assert stat.S_IMODE(first["DATA_DIR"].stat().st_mode) == 0o700
+    assert stat.S_IMODE((first["DATA_DIR"] / "secret-key").stat().st_mode) == 0o600
+
+
+@pytest.mark.parametrize("name", ["CONCOLOR_PUBLIC_URL", "CONCOLOR_SIGNUP", "CONCOLOR_MAX_CELLS"])
+def test_a_bad_value_is_refused_by_name(settings_with, name):
+    with pytest.raises(ImproperlyConfigured, match=name):
+        settings_with(**{name: "lab.example"})
+
+
+def test_every_variable_is_documented():
+    source = Path(portal.settings.__file__)
+    manual = (source.parents[1] / "docs/deploy.md").read_text()
+    names = set(re.findall(r"CONCOLOR_\w+", source.read_text())) - {"CONCOLOR_HOST"}  # which --host sets
+    assert {name for name in names if f"| `{name}` |" not in manual} == set()
+
+
+def test_the_migrations_match_the_models(db):
+    call_command("makemigrations", check=True, dry_run=True, verbosity=0)

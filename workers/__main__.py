@@ -1,0 +1,15 @@
+"""The worker, as `concolor serve` and `concolor worker` start it."""
+
+import os
+import signal
+
+import django
+
+from workers.lifeline import when_orphaned
+
+when_orphaned(lambda: os.kill(os.getpid(), signal.SIGTERM))
+django.setup()
+
+from workers.app import run_worker  # noqa: E402 (the models need Django to be set up)
+
+run_worker()

@@ -1,0 +1,40 @@
+"""Child processes that cannot outlive their parent, however it dies."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+
+
+def spawn(module: str, *descriptors: int) -> subprocess.Popen[bytes]:
+    """Runs a module in a fresh interpreter. It inherits the descriptors; their numbers are its arguments."""
+    return subprocess.Popen(
+        # -P: otherwise a user's own analysis.py in the working folder would shadow ours.
+        [sys.executable, "-P", "-m", module, *map(str, descriptors)],
+        stdin=subprocess.PIPE,
+        pass_fds=descriptors,
+        start_new_session=True,  # Ctrl-C reaches only the parent, which stops its children in order
+    )
+
+
+def when_orphaned(act: Callable[[], object]) -> None:
+    """In a spawned child: acts once the parent has gone, which closes the pipe on standard input."""
+
+    def watch() -> None:
+        os.read(0, 1)
+        act()
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def reap(process: subprocess.Popen[bytes], patience: float = 0) -> int:
+    """Gives a spawned child so many seconds to end, then kills it and whatever it forked."""
+    try:
+        process.wait(patience)
+    except subprocess.TimeoutExpired:
+        os.killpg(process.pid, signal.SIGKILL)
+    assert process.stdin
+    process.stdin.close()
+    return process.wait()
