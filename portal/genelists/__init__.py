@@ -1,0 +1,1 @@
+"""Gene lists: saved from a heatmap, pasted, or combined from others."""

@@ -1,3 +1,122 @@
-from ninja import Router
+"""Gene lists through the API."""
+
+import tempfile
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.utils.http import content_disposition_header
+from ninja import Field, Router, Schema, Status
+from ninja.pagination import paginate
+
+from portal import renaming
+from portal.datasets.models import Dataset
+from portal.genelists import lists
+from portal.genelists.ids import Operation
+from portal.genelists.models import GeneList
+from portal.jobs.models import Job
+from portal.owned import editable_or_404, visible_or_404
+from portal.results.api import JobOut
+from portal.results.work import file_stem
 
 router = Router(tags=["gene lists"])
+
+
+class GeneListIn(Schema, extra="forbid"):
+    name: str = ""
+    ids: list[str] = Field(description="Blanks and repeats, in any letter case, are dropped.")
+    result: str | None = Field(
+        None, description="The job whose genes are the background and have the values."
+    )
+    dataset: str | None = Field(None, description="Serves likewise, where there is no result.")
+    note: str = Field("", description="How the genes were chosen.")
+
+
+class CombinationIn(Schema, extra="forbid"):
+    name: str = ""
+    operation: Operation = Field(description="A difference is what the first list has and no other does.")
+    lists: list[str] = Field(min_length=2, max_length=100, description="Gene lists, by id.")
+
+
+class GeneListName(Schema, extra="forbid"):
+    name: str
+
+
+class GeneListSummary(Schema):
+    id: UUID
+    name: str
+    created: datetime
+    size: int
+    origin: str
+    page: str = Field(alias="get_absolute_url")
+
+
+class GeneListOut(GeneListSummary):
+    ids: list[str]
+    background: list[str] | None = Field(description="The ids that could have been in the list, if known.")
+
+
+@router.post("/gene-lists", response=GeneListSummary, url_name="gene_lists")
+def add_gene_list(request: HttpRequest, wanted: GeneListIn) -> GeneList:
+    dataset = visible_or_404(request, Dataset, wanted.dataset) if wanted.dataset else None
+    result = visible_or_404(request, Job.objects.results(), wanted.result) if wanted.result else None
+    return lists.save_list(request.user, wanted.name, wanted.ids, wanted.note, result or dataset)
+
+
+@router.get("/gene-lists", response=list[GeneListSummary], url_name="gene_lists")
+@paginate
+def list_gene_lists(request: HttpRequest) -> Any:
+    return GeneList.objects.visible_to(request.user).without_ids()
+
+
+@router.post("/gene-lists/combine", response=GeneListSummary, url_name="gene_lists_combine")
+def combine_gene_lists(request: HttpRequest, wanted: CombinationIn) -> GeneList:
+    chosen = [visible_or_404(request, GeneList, id) for id in wanted.lists]
+    return lists.save_combination(request.user, wanted.name, wanted.operation, chosen)
+
+
+@router.get("/gene-lists/{uuid:id}", response=GeneListOut, url_name="gene_list")
+def get_gene_list(request: HttpRequest, id: UUID) -> GeneList:
+    return visible_or_404(request, GeneList, id)
+
+
+@router.patch("/gene-lists/{uuid:id}", response=GeneListSummary, url_name="gene_list")
+def rename_gene_list(request: HttpRequest, id: UUID, wanted: GeneListName) -> GeneList:
+    renaming.rename(editable_or_404(request, GeneList, id), wanted.name)
+    return get_gene_list(request, id)
+
+
+@router.delete("/gene-lists/{uuid:id}", response={204: None}, url_name="gene_list")
+def remove_gene_list(request: HttpRequest, id: UUID) -> Status[None]:
+    editable_or_404(request, GeneList, id).delete()
+    return Status(204, None)
+
+
+@router.post("/gene-lists/{uuid:id}/cluster", response=JobOut, url_name="gene_list_cluster")
+def cluster_gene_list(request: HttpRequest, id: UUID) -> Job:
+    """Clusters just these genes, with the recipe and options of the result that they came from."""
+    return lists.cluster_again(request.user, visible_or_404(request, GeneList, id))
+
+
+@router.get("/gene-lists/{uuid:id}/ids.txt", url_name="gene_list_ids")
+def get_ids(request: HttpRequest, id: UUID) -> HttpResponse:
+    gene_list = visible_or_404(request, GeneList, id)
+    return _attachment("".join(f"{gene}\n" for gene in gene_list.ids).encode(), gene_list, "txt")
+
+
+@router.get("/gene-lists/{uuid:id}/values.tsv", url_name="gene_list_values")
+def get_values(request: HttpRequest, id: UUID) -> HttpResponse:
+    from analysis.formats import write
+
+    gene_list = visible_or_404(request, GeneList, id)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "values.tsv")
+        write(lists.values_of(request.user, gene_list), path)
+        return _attachment(path.read_bytes(), gene_list, "tsv")
+
+
+def _attachment(content: bytes, gene_list: GeneList, extension: str) -> HttpResponse:
+    disposition = content_disposition_header(True, f"{file_stem(gene_list.name)}.{extension}")
+    return HttpResponse(content, "text/plain; charset=utf-8", headers={"Content-Disposition": disposition})

@@ -1,4 +1,15 @@
-from django.urls import URLPattern
+"""The addresses of the gene-list pages."""
+
+from django.urls import path
+
+from portal.genelists import views
 
 app_name = "genelists"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("gene-lists/", views.index, name="index"),
+    path("gene-lists/combine", views.combine, name="combine"),
+    path("gene-lists/<uuid:id>/", views.gene_list, name="list"),
+    path("gene-lists/<uuid:id>/cluster", views.cluster, name="cluster"),
+    path("gene-lists/<uuid:id>/rename", views.rename, name="rename"),
+    path("gene-lists/<uuid:id>/delete", views.delete, name="delete"),
+]

@@ -1,0 +1,1 @@
+"""The heatmap viewer: its numbers, its exports and what it remembers."""

@@ -1,0 +1,107 @@
+"""Making gene lists, and going from one to its values or to a new tree."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+import analysis.dataset
+from analysis.errors import InputError
+from portal.datasets.models import Dataset
+from portal.genelists.ids import Operation, combine, combine_backgrounds, distinct
+from portal.genelists.models import GeneList
+from portal.jobs.models import METHOD, Job
+from portal.jobs.queue import submit
+from portal.owned import tidy_name
+from portal.viewer.heatmaps import has_heatmap, tiles_of
+
+MOST_IDS = 2_000_000
+JOINING_WORDS: dict[Operation, str] = {"union": "or", "intersection": "and", "difference": "but not"}
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+
+
+def save_list(
+    owner: Any, name: str, ids: Sequence[str], note: str, source: Job | Dataset | None = None
+) -> GeneList:
+    """The genes of `source` become the background."""
+    note = tidy_name(note) or "Pasted"
+    if source is None:
+        return _create(owner, name, ids, origin=note)
+    links: dict[str, Any] = {"dataset": source}
+    if isinstance(source, Job):
+        links = {"result": source, "dataset": source.revision and source.revision.dataset}
+    background = distinct(_matrix(source).genes.ids)
+    return _create(owner, name, ids, origin=f"{note}, from “{source.name}”", background=background, **links)
+
+
+def save_combination(owner: Any, name: str, operation: Operation, lists: Sequence[GeneList]) -> GeneList:
+    ids = combine(operation, [gene_list.ids for gene_list in lists])
+    origin = "In " + f" {JOINING_WORDS[operation]} ".join(f"“{gene_list.name}”" for gene_list in lists)
+    if not ids:
+        raise InputError(f"No gene is {origin[0].lower()}{origin[1:]}, so there is no list to save.")
+    name = tidy_name(name) or f" {JOINING_WORDS[operation]} ".join(gene_list.name for gene_list in lists)
+    background = combine_backgrounds(operation, [gene_list.background for gene_list in lists])
+    # The first source has every gene of an intersection or a difference, but perhaps not of a union.
+    sources = [(gene_list.result_id, gene_list.dataset_id) for gene_list in lists]
+    if operation == "union":
+        result, dataset = (found[0] if len(set(found)) == 1 else None for found in zip(*sources, strict=True))
+    else:
+        result, dataset = sources[0]
+    return _create(
+        owner, name, ids, origin=origin, background=background, result_id=result, dataset_id=dataset
+    )
+
+
+def source_of(user: Any, gene_list: GeneList) -> Job | Dataset | None:
+    """Where the values are, among what this user may see."""
+    result = Job.objects.visible_to(user).filter(pk=gene_list.result_id).first()
+    return result or Dataset.objects.visible_to(user).filter(pk=gene_list.dataset_id).first()
+
+
+def values_of(user: Any, gene_list: GeneList) -> analysis.dataset.Dataset:
+    """Every row that has one of the ids, in the list's order."""
+    source = source_of(user, gene_list)
+    if source is None:
+        raise InputError("This list has no values: it belongs to no result or dataset.")
+    matrix = _matrix(source)
+    places = {id.casefold(): place for place, id in enumerate(gene_list.ids)}
+    found = [
+        (places[id.casefold()], row) for row, id in enumerate(matrix.genes.ids) if id.casefold() in places
+    ]
+    if not found:
+        raise InputError(f"None of this list's ids is an id in “{source.name}”.")
+    return matrix.take_genes(np.array([row for _, row in sorted(found)]))
+
+
+def cluster_again(user: Any, gene_list: GeneList) -> Job:
+    """On the same revision and recipe as the result that the list came from, and so on the same values."""
+    result = source_of(user, gene_list)
+    if not isinstance(result, Job):
+        raise InputError("This list belongs to no result. Choose it when you analyse a dataset.")
+    if not Dataset.objects.visible_to(user).filter(revisions=result.revision).exists():
+        raise InputError("The dataset behind this list has been deleted.")
+    params = result.spec["params"] if result.spec["method"] == "cluster" else {}
+    spec = {**result.spec, "method": "cluster", "params": params, "inputs": {"gene_list": str(gene_list.id)}}
+    return submit(METHOD, user, gene_list.name, spec, revision=result.revision)
+
+
+def _matrix(source: Job | Dataset) -> analysis.dataset.Dataset:
+    if isinstance(source, Dataset):
+        source.revision.check_read()
+        return source.revision.load()
+    if not has_heatmap(source):
+        raise InputError(f"“{source.name}” has no heatmap to take genes from.")
+    return tiles_of(source).heatmap.dataset
+
+
+def _create(owner: Any, name: str, ids: Sequence[str], **fields: Any) -> GeneList:
+    if len(ids) > MOST_IDS:
+        raise InputError(f"A list can have at most {MOST_IDS:,} ids.")
+    kept = distinct(ids)
+    if not kept:
+        raise InputError("A list needs at least one gene id.")
+    if unreadable := next(filter(_NOT_TEXT.search, kept), None):
+        raise InputError(f"The id {unreadable!r:.60} holds something that is not text.")
+    name = tidy_name(name) or tidy_name(f"{kept[0]} and {len(kept) - 1:,} more" if kept[1:] else kept[0])
+    return GeneList.objects.create(owner=owner, name=name, ids=kept, size=len(kept), **fields)

@@ -1,0 +1,16 @@
+"""What the home page's section on gene lists needs."""
+
+from typing import Any
+
+from django import template
+
+from portal.genelists.models import GeneList
+
+register = template.Library()
+
+MOST_ON_HOME = 8
+
+
+@register.simple_tag
+def newest_gene_lists(user: Any, query: str) -> list[GeneList]:
+    return list(GeneList.objects.visible_to(user).without_ids().filter(name__icontains=query)[:MOST_ON_HOME])

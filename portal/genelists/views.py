@@ -1,0 +1,107 @@
+"""The gene-list pages."""
+
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from analysis.errors import InputError
+from portal import renaming
+from portal.datasets.models import Dataset
+from portal.genelists import ids, lists
+from portal.genelists.models import GeneList
+from portal.jobs.models import Job, State
+from portal.owned import editable_or_404, visible_or_404
+
+PAGE_SIZE = 25
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def index(request: HttpRequest) -> HttpResponse:
+    """A POST saves a pasted list. `?a=ID&b=ID` compares two lists."""
+    error = ""
+    if request.method == "POST":
+        name, text, dataset = (str(request.POST.get(field, "")) for field in ("name", "text", "dataset"))
+        source = visible_or_404(request, Dataset, dataset) if dataset else None
+        try:
+            return redirect(lists.save_list(request.user, name, ids.pasted(text), "Pasted", source))
+        except InputError as refusal:
+            error = str(refusal)
+    visible = GeneList.objects.visible_to(request.user)
+    pair = [visible_or_404(request, GeneList, str(request.GET[side])) for side in "ab" if side in request.GET]
+    datasets = Dataset.objects.visible_to(request.user).filter(current__reading__state=State.DONE)
+    context = {
+        "page": Paginator(visible.without_ids(), PAGE_SIZE).get_page(request.GET.get("page")),
+        "choices": visible.values("id", "name"),
+        "pair": pair,
+        "combinations": _combinations(*pair) if len(pair) == 2 else [],
+        "datasets": datasets.values("id", "name"),
+        "error": error,
+    }
+    return render(request, "genelists/index.html", context, status=422 if error else 200)
+
+
+@require_POST
+def combine(request: HttpRequest) -> HttpResponse:
+    operation, chosen = request.POST.get("operation"), request.POST.getlist("lists")
+    if operation not in lists.JOINING_WORDS or len(chosen) != 2:
+        raise InputError("Choose two lists, and their union, intersection or difference.")
+    pair = [visible_or_404(request, GeneList, id) for id in chosen]
+    return redirect(lists.save_combination(request.user, "", operation, pair))
+
+
+@require_safe
+def gene_list(request: HttpRequest, id: UUID) -> HttpResponse:
+    found = visible_or_404(request, GeneList, id)
+    source = lists.source_of(request.user, found)
+    context = {
+        "list": found,
+        "source": source,
+        "from_result": isinstance(source, Job),
+        "dataset": Dataset.objects.visible_to(request.user).filter(pk=found.dataset_id).first(),
+        "outsiders": ids.combine("difference", [found.ids, found.background]) if found.background else [],
+        "text": "\n".join(found.ids),
+    }
+    return render(request, "genelists/list.html", context)
+
+
+@require_POST
+def cluster(request: HttpRequest, id: UUID) -> HttpResponse:
+    return redirect(lists.cluster_again(request.user, visible_or_404(request, GeneList, id)))
+
+
+@require_POST
+def rename(request: HttpRequest, id: UUID) -> HttpResponse:
+    found = editable_or_404(request, GeneList, id)
+    renaming.rename(found, request.POST.get("name", ""))
+    return redirect(found)
+
+
+@require_POST
+def delete(request: HttpRequest, id: UUID) -> HttpResponse:
+    found = editable_or_404(request, GeneList, id)
+    found.delete()
+    messages.success(request, f"Deleted the gene list “{found.name}”.")
+    return redirect("genelists:index")
+
+
+def _combinations(a: GeneList, b: GeneList) -> list[dict[str, Any]]:
+    offered: list[tuple[str, ids.Operation, GeneList, GeneList]] = [
+        ("in either list", "union", a, b),
+        ("in both", "intersection", a, b),
+        (f"only in {a.name}", "difference", a, b),
+        (f"only in {b.name}", "difference", b, a),
+    ]
+    return [
+        {
+            "words": words,
+            "operation": operation,
+            "pair": pair,
+            "size": len(ids.combine(operation, [p.ids for p in pair])),
+        }
+        for words, operation, *pair in offered
+    ]

@@ -1,0 +1,50 @@
+"""What templates/viewer/viewer.html needs to know, so that any page can include it given only a job."""
+
+from typing import Any
+
+from django import template
+from django.conf import settings
+from django.urls import reverse
+
+from analysis.params import Option
+from analysis.render.figure_options import FigureOptions
+from analysis.render.view import Colouring
+from portal.jobs.models import Job
+from portal.viewer.describe import describe
+from portal.viewer.heatmaps import tiles_of
+from portal.viewer.models import Preference
+
+register = template.Library()
+
+_ROUTES = ("tile", "stored", "profiles", "genes", "arrays", "exports")
+
+
+@register.simple_tag
+def viewer_data(job: Job, user: Any) -> dict[str, Any]:
+    urls = {name: reverse(f"viewer:{name}", args=[job.id]) for name in _ROUTES}
+    urls["palette"] = reverse("viewer:palette")
+    urls["lists"] = reverse("api:gene_lists")
+    return {"result": job.id, "description": describe(tiles_of(job), _colouring(job, user)), "urls": urls}
+
+
+@register.simple_tag
+def viewer_modules() -> list[str]:
+    """Named up front, so that the browser fetches them together and not import by import."""
+    paths = sorted((settings.ASSETS_DIR / "static" / "viewer").glob("*.js"))
+    return [f"viewer/{path.name}" for path in paths]
+
+
+@register.simple_tag
+def figure_options() -> list[Option]:
+    numbers = [option for option in FigureOptions.options() if option.kind in ("integer", "number")]
+    return sorted(numbers, key=lambda option: option.default is not None)  # the page's two sides first
+
+
+def _colouring(job: Job, user: Any) -> Colouring:
+    """The job's own; but where it kept the default palette, the one that the user last chose."""
+    chosen = {name: value for name, value in job.spec["params"].items() if name in Colouring.model_fields}
+    default = Colouring.model_fields["palette"].default
+    preference = Preference.objects.filter(user=user.pk).first()
+    if preference and chosen.get("palette", default) == default:
+        chosen["palette"] = preference.palette
+    return Colouring.parse(chosen)

@@ -1,0 +1,68 @@
+"""The numbers and names that the viewer asks for. Numbers go as little-endian floats, a gene at a time."""
+
+from uuid import UUID
+
+import numpy as np
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.urls import reverse
+from django.views.decorators.gzip import gzip_page
+from django.views.decorators.http import require_POST, require_safe
+
+from analysis.errors import InputError
+from analysis.render.tiles import Side
+from analysis.render.view import Colouring, View
+from portal.viewer.describe import describe_side
+from portal.viewer.exports import start_export
+from portal.viewer.heatmaps import tiles_of, visible_result
+from portal.viewer.models import Preference
+from portal.viewer.requests import Export, Profiles, parse_bins, parse_json
+
+
+@require_safe
+def tile(request: HttpRequest, id: UUID) -> HttpResponse:
+    tiles = tiles_of(visible_result(request, id))
+    genes, arrays = (parse_bins(request.GET.get(side, "")) for side in ("genes", "arrays"))
+    return _numbers(tiles.tile(parse_json(View, request.GET.get("view", "{}")), genes, arrays))
+
+
+@require_safe
+def stored(request: HttpRequest, id: UUID) -> HttpResponse:
+    tiles = tiles_of(visible_result(request, id))
+    try:
+        gene = int(request.GET.get("gene", ""))
+    except ValueError:
+        raise InputError("Give the gene as its position in the file.") from None
+    return _numbers(tiles.values[tiles.positions([gene])])
+
+
+@require_POST
+def profiles(request: HttpRequest, id: UUID) -> HttpResponse:
+    tiles = tiles_of(visible_result(request, id))
+    asked = parse_json(Profiles, request.body)
+    return _numbers(tiles.profiles(asked.row_scaling, asked.genes, asked.lines))
+
+
+@require_safe
+@gzip_page
+def details(request: HttpRequest, id: UUID, side: Side) -> HttpResponse:
+    described = describe_side(tiles_of(visible_result(request, id)), side)
+    return JsonResponse(described, json_dumps_params={"separators": (",", ":")})
+
+
+@require_POST
+def export(request: HttpRequest, id: UUID) -> HttpResponse:
+    """Answers with the address of the job that makes the file."""
+    job = start_export(request.user, visible_result(request, id), parse_json(Export, request.body))
+    return JsonResponse({"job": reverse("api:job", args=[job.id])})
+
+
+@require_POST
+def remember_palette(request: HttpRequest) -> HttpResponse:
+    palette = parse_json(Colouring, request.body).palette
+    Preference.objects.update_or_create(user=request.user, defaults={"palette": palette})
+    return HttpResponse(status=204)
+
+
+def _numbers(array: np.ndarray) -> HttpResponse:
+    little_endian = array.astype(array.dtype.newbyteorder("<"), copy=False)
+    return HttpResponse(little_endian.tobytes(), content_type="application/octet-stream")

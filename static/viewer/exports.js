@@ -1,0 +1,82 @@
+/** The export dialog, and the download of a selection's values. A worker makes each file. */
+
+import { request } from "../portal/http.js";
+import { encode } from "./address.js";
+import { announce, counted, element, part } from "./dom.js";
+import { onPress, onSubmit } from "./forms.js";
+
+const FIGURES = {
+  png: { format: "png" },
+  svg: { format: "svg" },
+  pdf: { format: "pdf" },
+  pages: { format: "pdf", many_pages: true },
+};
+
+/** @type {Object<string, (axis: import("./axis.js").Axis) => number[]|null>} */
+const SPANS = {
+  whole: () => null,
+  selection: (axis) => axis.selected,
+  shown: (axis) => (axis.isWhole ? null : axis.shown.map(Math.round)),
+};
+
+/** @param {import("./model.js").Model} model @param {string} url */
+export function offerExports(model, url) {
+  const { elements: fields } = part("export");
+  const showOptions = () => {
+    part("figure-options").hidden = part("figure-options").disabled = !(fields.format.value in FIGURES);
+  };
+  fields.format.addEventListener("change", showOptions);
+  part("open-export").addEventListener("click", () => {
+    offerChoices(model, fields);
+    showOptions();
+  });
+  onSubmit("export", () => download(url, describeExport(model, fields)));
+  onPress("download-values", model, () =>
+    download(url, { kind: "values", view: model.toView(SPANS.selection), genes: model.genes.chosen }),
+  );
+}
+
+function offerChoices(model, fields) {
+  for (const option of fields.scope.options) {
+    const spans = model.axes.map(SPANS[option.value]);
+    const sizes = model.axes.map(({ count, noun }, i) => counted(spans[i] ? spans[i][1] - spans[i][0] : count, noun));
+    option.disabled = option.value !== "whole" && !spans.some(Boolean);
+    option.text = option.dataset.text + (option.disabled ? "" : ` (${sizes.join(" × ")})`);
+  }
+  fields.scope.value = model.axes.some(SPANS.selection) ? "selection" : "whole";
+  for (const { name, noun } of model.axes) {
+    fields.format.querySelector(`[value="${noun}-tree"]`).disabled = !model.description.trees[name];
+  }
+}
+
+function describeExport(model, fields) {
+  const format = fields.format.value;
+  const view = model.toView(SPANS[fields.scope.value]);
+  if (format === "html") return { kind: format, view, address: addressWithin(model, view) };
+  if (!(format in FIGURES)) return { kind: format, view };
+  const given = ["dpi", "font_size", "width", "height"].filter((name) => fields[name].value);
+  return { view, figure: { ...FIGURES[format], ...Object.fromEntries(given.map((name) => [name, fields[name].valueAsNumber])) } };
+}
+
+/** Positions in the whole map mean nothing in a file that holds only a part of it. */
+function addressWithin(model, view) {
+  const snapshot = model.snapshot();
+  for (const { name } of model.axes) {
+    if (view[name].span) for (const key of ["zoom", "selected", "flips", "clusters"]) delete snapshot[name][key];
+  }
+  return encode(snapshot);
+}
+
+async function download(url, wanted) {
+  const { job } = await (await request(url, { json: wanted })).json();
+  for (let pause = 50; ; pause = Math.min(pause * 1.3, 1000)) {
+    const { state, error, files } = await (await request(job)).json();
+    if (state === "done") {
+      const link = element("a", { href: files[0].url, download: files[0].name }, files[0].name);
+      announce("Exported ", link);
+      return link.click();
+    }
+    if (state !== "queued" && state !== "running") throw new Error(error ?? "The export was cancelled.");
+    await new Promise((resolve) => setTimeout(resolve, pause));
+  }
+}

@@ -1,0 +1,87 @@
+/** The names beside the map. They appear as they fit; until then only search hits are named. */
+
+import { clamp, element, part, shares } from "./dom.js";
+import { attachGestures } from "./gestures.js";
+
+const LEAST_CELL = 8; // pixels that a readable label needs
+const LARGEST_FONT = 12;
+const WIDEST_COLUMN = 22; // characters, for all columns but the last
+
+export class Labels {
+  /** @type {Map<number, HTMLElement>} by entry */
+  #rows = new Map();
+  #columns = "";
+
+  /** @param {import("./model.js").Model} model @param {import("./axis.js").Axis} axis */
+  constructor(model, axis, tooltip) {
+    this.axis = axis;
+    this.box = part(`${axis.name}-labels`);
+    const at = (point) => axis.cellAt(axis.along(point));
+    attachGestures(this.box, model, [axis], {
+      click(point, event) {
+        axis.selectBetween(at(point), event.shiftKey && axis.selected ? axis.selected[0] : at(point));
+        model.changed();
+      },
+      grab: (point, event) => (event.pointerType === "touch" ? undefined : (to) => axis.selectBetween(at(point), at(to))),
+    });
+    this.box.addEventListener("pointermove", (event) => {
+      if (axis.details && this.#fit && !event.buttons) tooltip.showEntry(event, axis, at(shares(event, this.box)));
+    });
+    this.box.addEventListener("pointerleave", () => tooltip.hide());
+  }
+
+  get #fit() {
+    return this.axis.cellSize >= LEAST_CELL;
+  }
+
+  draw() {
+    const { axis, box } = this;
+    if (!axis.details) return;
+    const columns = JSON.stringify(axis.labels);
+    if (columns !== this.#columns) this.#keepOnly(new Map());
+    this.#columns = columns;
+
+    const positions = this.#fit ? axis.positionsShown() : this.#hitsWithRoom();
+    const rows = new Map(positions.map((position) => [axis.order[position], this.#place(position)]));
+    this.#keepOnly(rows);
+    box.classList.toggle("crowded", !this.#fit && !rows.size);
+    box.style.fontSize = `${this.#fit ? Math.min(Math.floor(axis.cellSize), LARGEST_FONT) : LARGEST_FONT}px`;
+  }
+
+  #keepOnly(rows) {
+    for (const [entry, row] of this.#rows) if (!rows.has(entry)) row.remove();
+    this.#rows = rows;
+  }
+
+  #hitsWithRoom() {
+    const { hitPositions, shown, cellSize } = this.axis;
+    const room = (LARGEST_FONT + 2) / cellSize;
+    const chosen = [];
+    for (const position of hitPositions) {
+      if (position >= shown[0] && position < shown[1] && !(position - chosen.at(-1) < room)) chosen.push(position);
+    }
+    return chosen;
+  }
+
+  #place(position) {
+    const { axis } = this;
+    const entry = axis.order[position];
+    const row = this.#rows.get(entry) ?? this.box.appendChild(this.#row(entry));
+    const middle = axis.share(position + 0.5) * axis.pixels;
+    const inset = LARGEST_FONT / 2;
+    row.style.insetBlockStart = `${Math.round(this.#fit ? middle : clamp(middle, inset, axis.pixels - inset))}px`;
+    row.classList.toggle("hit", axis.hits.has(entry));
+    row.classList.toggle("selected", axis.isSelected(position));
+    return row;
+  }
+
+  #row(entry) {
+    const { axis } = this;
+    const cells = axis.labels.map((name) => {
+      const cell = element("span", {}, axis.column(name)[entry]);
+      cell.style.minInlineSize = `${Math.min(axis.typicalLength(name), WIDEST_COLUMN) * 1.1}ch`;
+      return cell;
+    });
+    return element("div", { className: "label" }, ...cells);
+  }
+}

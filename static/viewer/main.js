@@ -1,0 +1,23 @@
+/** Opens the viewer on a result's page. */
+
+import { request } from "../portal/http.js";
+import { part } from "./dom.js";
+import { offerExports } from "./exports.js";
+import { Model } from "./model.js";
+import { offerSaving } from "./saving.js";
+import { serverSource } from "./server.js";
+import { openViewer } from "./viewer.js";
+
+const { description, urls, result } = JSON.parse(document.getElementById("viewer-data").textContent);
+const model = new Model(description, serverSource(urls));
+
+offerExports(model, urls.exports);
+offerSaving(model, urls, result);
+part("colouring").elements.palette.addEventListener("change", ({ target }) => {
+  request(urls.palette, { json: { palette: target.value } }).catch((error) => model.fail(error));
+});
+
+openViewer(model).catch((error) => {
+  model.fail(error);
+  throw error;
+});

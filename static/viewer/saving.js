@@ -1,0 +1,38 @@
+/** Keeps what was found: genes as a gene list, which can be clustered again. */
+
+import { request } from "../portal/http.js";
+import { describeBranch } from "./dendrogram.js";
+import { announce, counted, element, part } from "./dom.js";
+import { onPress, onSubmit } from "./forms.js";
+
+/** @param {import("./model.js").Model} model @param {Object<string, string>} urls @param {string} result its id */
+export function offerSaving(model, urls, result) {
+  const { genes } = model;
+  const post = async (url, json) => (await request(url, { json })).json();
+  const saveList = (name) => post(urls.lists, { name, result, ids: genes.chosenIds, note: howChosen(model) });
+
+  part("open-save-list").addEventListener("click", () => {
+    const { name } = part("save-list").elements;
+    name.value = suggestedName(model);
+    requestAnimationFrame(() => name.select());
+  });
+  onSubmit("save-list", async ({ name }) => {
+    const list = await saveList(name.value);
+    announce(`Saved ${counted(list.size, "id")} as `, element("a", { href: list.page }, list.name));
+  });
+  onPress("cluster-again", model, async () => {
+    const list = await saveList(suggestedName(model));
+    location.assign((await post(`${urls.lists}/${list.id}/cluster`, {})).page);
+  });
+}
+
+function suggestedName({ genes }) {
+  const ids = genes.chosenIds;
+  return ids.length > 1 ? `${ids[0]} and ${(ids.length - 1).toLocaleString("en")} more` : (ids[0] ?? "");
+}
+
+function howChosen({ genes, query }) {
+  if (!genes.selected) return `Search for “${query.trim().slice(0, 80)}”`;
+  if (genes.branch !== null) return `Branch of ${describeBranch(genes, genes.branch)}`;
+  return `Rows ${genes.selected[0] + 1} to ${genes.selected[1]}`;
+}
