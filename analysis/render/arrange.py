@@ -13,7 +13,7 @@ from analysis.render.view import AxisView
 from analysis.tree import Tree
 
 ID = ""  # stands for the id among the label columns
-_NAME_COLUMNS = (r"(gene.?)?symbol|identifier", r"(gene.?)?name", r"(gene.?)?(description|title)")
+_NAME_COLUMNS = (r"(gene.?)?symbol|identifier|gene", r"(gene.?)?name", r"(gene.?)?(description|title)")
 
 
 @dataclass(frozen=True, eq=False)

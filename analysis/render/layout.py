@@ -1,4 +1,4 @@
-"""Fits a heatmap to its pages: how large the cells are, which labels there is room for, and where all goes."""
+"""Fits a heatmap to its pages: how large the cells are, which labels have room, and where all goes."""
 
 import math
 from collections.abc import Iterator
@@ -188,7 +188,7 @@ class Layout:
         ]
         if not lost:
             return footer
-        text = f"No room here to label the {' or the '.join(lost)}: a many-page PDF has every label."
+        text = f"No room to label the {' or the '.join(lost)}: export a selection or a many-page PDF."
         return flow([footer, note(text, self.em, room)], 0, 0, 0.6 * self.em)
 
     def _folio(self, number: int, count: int, genes: slice, arrays: slice, width: float) -> Block:

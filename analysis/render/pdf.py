@@ -13,7 +13,7 @@ from analysis.render import font
 from analysis.render.scene import Box, Lines, Page, Picture, Text
 
 _FONT = "Arimo"
-_MOST_PIXELS = 8e6  # to which the cells of all pages together are enlarged
+_MOST_PIXELS = 50e6  # to which the cells of all pages together are enlarged
 _SQUARE_CAP = 2
 
 registerFont(TTFont(_FONT, str(font.FILE)))

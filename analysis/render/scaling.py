@@ -66,7 +66,7 @@ def _caption(dataset: Dataset, mode: RowScaling, floor: float) -> str:
     if mode == "z-score":
         return "z-score within each gene"
     quantity = f"log2 {dataset.scale.label}" if floor else dataset.scale.label
-    return f"{quantity}, relative to each gene's mean" if mode == "center" or dataset.centered else quantity
+    return f"{quantity}, relative to each gene's centre" if mode == "center" or dataset.centered else quantity
 
 
 def _sampled_genes(dataset: Dataset) -> np.ndarray:

@@ -11,6 +11,7 @@ from analysis.render.font import text_width
 POINTS_PER_INCH = 72
 INK = "#1a1a1a"
 QUIET_INK = "#5f5f5f"
+_MOST_PIXELS = 8e6  # to which one picture is enlarged
 
 
 class Text(NamedTuple):
@@ -49,10 +50,10 @@ class Picture(NamedTuple):
     height: float
     image: Image.Image
 
-    def enlarged(self, dpi: float, most_pixels: float) -> Image.Image:
+    def enlarged(self, dpi: float, most_pixels: float = _MOST_PIXELS) -> Image.Image:
         """Some viewers smooth every image; with each pixel repeated, only the cells' very edges blur."""
         columns, rows = self.image.size
-        most = min((most_pixels / (columns * rows)) ** 0.5, 32)
+        most = min((min(most_pixels, _MOST_PIXELS) / (columns * rows)) ** 0.5, 32)
         across, down = (
             max(int(min(length * dpi / POINTS_PER_INCH / count, most)), 1)
             for length, count in ((self.width, columns), (self.height, rows))

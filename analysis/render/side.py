@@ -19,7 +19,6 @@ from analysis.render.tracks import Track, track
 GAP = 0.45
 _TRACK = 1.2
 _COLUMN_GAP = 0.9
-_TREE_COLOURS = [*CATEGORIES, "#333333"]
 
 
 @dataclass(frozen=True)
@@ -118,14 +117,16 @@ class Side:
     def _tree(self, along: Placing, foot: float, pixel: float) -> Iterator[Lines]:
         if self._branches is None:
             return
-        width = self.em * (0.07 if along.length / along.count > 0.4 * self.em else 0.04)
-        for colour, strokes in self._branches.strokes(
-            along.part, along.length / pixel, self.tree_depth / pixel
-        ):
+        step = along.length / along.count
+        width = self.em * (0.07 if step > 0.4 * self.em else 0.045)
+        crowded = step < 2.5 * max(width, pixel)
+        twig = 0.5 * self.em / step if crowded else 0
+        grid = along.length / pixel, self.tree_depth / pixel
+        for colour, strokes in self._branches.strokes(along.part, *grid, twig):
             places = along.start + (strokes[:, [0, 2]] + 0.5) * pixel
             heights = foot - strokes[:, [3, 1]] * pixel
             x, y = (heights, places) if self.noun == "gene" else (places, heights)
-            yield Lines(np.column_stack((x[:, 0], y[:, 0], x[:, 1], y[:, 1])), width, _TREE_COLOURS[colour])
+            yield Lines(np.column_stack((x[:, 0], y[:, 0], x[:, 1], y[:, 1])), width, colour)
 
     def _strip(self, colours: np.ndarray, along: Placing, edge: float, pixel: float) -> Picture:
         bins = min(along.count, max(round(along.length / pixel), 1))

@@ -5,10 +5,8 @@ from html import escape
 from io import BytesIO
 from pathlib import Path
 
-from analysis.render.font import FAMILIES
+from analysis.render.font import FAMILIES, text_width
 from analysis.render.scene import Box, Lines, Page, Picture, Shape, Text
-
-_MOST_PIXELS = 8e6  # to which a picture is enlarged
 
 
 def write_svg(page: Page, dpi: int, path: Path) -> None:
@@ -28,10 +26,11 @@ def write_svg(page: Page, dpi: int, path: Path) -> None:
 def _element(shape: Shape, dpi: int) -> str:
     match shape:
         case Text():
-            # The viewer does the anchoring, so that text stays aligned in whatever font it has.
+            # With its anchor and length stated, a text keeps its place in whatever font the viewer has.
             x, y = shape._replace(anchor="start").origin()
             turn = f' transform="rotate(-90 {x:.2f} {y:.2f})"' if shape.turned else ""
             style = f'font-size="{shape.size:g}" fill="{shape.colour}" text-anchor="{shape.anchor}"'
+            style += f' textLength="{text_width(shape.text, shape.size):.2f}" lengthAdjust="spacingAndGlyphs"'
             return f'<text x="{x:.2f}" y="{y:.2f}" {style}{turn}>{escape(shape.text, quote=False)}</text>'
         case Lines():
             moves = "".join("M{:.2f} {:.2f}L{:.2f} {:.2f}".format(*row) for row in shape.segments.tolist())
@@ -41,7 +40,7 @@ def _element(shape: Shape, dpi: int) -> str:
             return f'<rect {_box(shape)} fill="{shape.colour}"/>'
         case Picture():
             png = BytesIO()
-            shape.enlarged(dpi, _MOST_PIXELS).save(png, "PNG")
+            shape.enlarged(dpi).save(png, "PNG")
             sharp = 'image-rendering="optimizeSpeed" style="image-rendering:pixelated"'
             source = f"data:image/png;base64,{b64encode(png.getvalue()).decode()}"
             return f'<image {_box(shape)} preserveAspectRatio="none" {sharp} xlink:href="{source}"/>'

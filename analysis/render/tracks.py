@@ -3,15 +3,16 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from analysis.dataset import Axis
 from analysis.render.palettes import BLANK, CATEGORIES, OTHER, RAMP
 
-MOST_DEFAULT_TRACKS = 16
+MOST_DEFAULT_TRACKS = 8
 _MOST_CODES = 6  # a column with no more distinct numbers holds codes, such as a batch or a grade
+_TREEVIEW_STYLES = ("FGCOLOR", "BGCOLOR")
 _NO_VALUE = frozenset(("", "na", "n/a", "nan", "null", "#n/a"))
 
 
@@ -36,7 +37,7 @@ def track(axis: Axis, name: str) -> Track:
     common = {text for text, _ in counts.most_common(len(CATEGORIES))}
     # Each track starts elsewhere among the colours, so that neighbours do not seem to share categories.
     shift = 2 * list(axis.annotations).index(name)
-    named = sorted(common, key=lambda text: (numbers.get(text, 0), _natural(text), text))
+    named = _in_order(common)
     legend = [(text, CATEGORIES[(shift + i) % len(CATEGORIES)]) for i, text in enumerate(named)]
     colours = dict.fromkeys(counts, OTHER) | dict(legend)
     if len(counts) > len(common):
@@ -48,16 +49,14 @@ def track(axis: Axis, name: str) -> Track:
 
 def default_tracks(axis: Axis) -> tuple[str, ...]:
     """The annotations that part the entries into a few groups."""
-    names = [name for name, column in axis.annotations.items() if _groups_entries(column)]
+    names = [name for name in axis.annotations if name.upper() not in _TREEVIEW_STYLES]
+    names = [name for name in names if _groups_entries(axis.annotations[name])]
     return tuple(names[:MOST_DEFAULT_TRACKS])
 
 
 def ranks(column: Sequence[str]) -> list[int]:
     """Each entry's place when sorted: numbers by value, "t2" before "t10", and blanks last."""
-    counts = _counts(column)
-    numbers = _numbers(counts)
-    ordered = sorted(counts, key=lambda text: (numbers.get(text, 0), _natural(text), text))
-    places = {text: place for place, text in enumerate(ordered)}
+    places = {text: place for place, text in enumerate(_in_order(_counts(column)))}
     return [places.get(text, len(places)) for text in column]
 
 
@@ -72,13 +71,18 @@ def _counts(column: Sequence[str]) -> Counter[str]:
     return Counter({text: n for text, n in Counter(column).items() if text.strip().lower() not in _NO_VALUE})
 
 
-def _numbers(texts: Counter[str]) -> dict[str, float]:
+def _numbers(texts: Collection[str]) -> dict[str, float]:
     """Empty unless every text is a number."""
     try:
         numbers = {text: float(text.replace(",", ".")) for text in texts}
     except ValueError:
         return {}
     return numbers if all(map(math.isfinite, numbers.values())) else {}
+
+
+def _in_order(texts: Collection[str]) -> list[str]:
+    numbers = _numbers(texts)
+    return sorted(texts, key=lambda text: (numbers.get(text, 0), _natural(text), text))
 
 
 def _natural(text: str) -> str:
