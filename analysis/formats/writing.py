@@ -1,0 +1,165 @@
+"""Writing a dataset, or any table of results, with every digit and with no text that runs as a formula."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+import polars as pl
+
+from analysis.dataset import Axis, Dataset, Floats
+from analysis.errors import InputError
+from analysis.formats.cells import MISSING, NUMBER_LIKE, as_plain_text
+
+Labelled = Sequence[tuple[str, Sequence[str]]]  # headings can repeat, so they are no keys
+_BLOCK_CELLS = 2_000_000
+
+
+def write(dataset: Dataset, path: str | Path) -> None:
+    """Writes in the format that the extension names: .pcl, .tsv, .csv, .gct or .xlsx."""
+    path = Path(path)
+    writer = _WRITERS.get(path.suffix.lower())
+    if writer is None:
+        raise InputError(f"The name {path.name} must end in one of {', '.join(_WRITERS)}.")
+    writer(dataset, path)
+
+
+def write_table(columns: Mapping[str, Any], path: str | Path, separator: str = "\t") -> None:
+    """Writes named columns (lists or arrays) under a header. NaN and None are left empty."""
+    series = [pl.Series(str(i), column, nan_to_null=True) for i, column in enumerate(columns.values())]
+    safe = [
+        _escaped(s, separator) if s.dtype == pl.String else s.fill_nan(None) if s.dtype.is_float() else s
+        for s in series
+    ]
+    with Path(path).open("wb") as file:
+        write_rows(file, [list(columns)], separator)
+        _append(file, pl.DataFrame(safe), separator)
+
+
+def write_rows(file: IO[bytes], rows: Iterable[Sequence[str]], separator: str = "\t") -> None:
+    """Writes lines of text, which may differ in length."""
+    for row in rows:
+        cells = _escaped(pl.Series(row, dtype=pl.String), separator)
+        file.write(separator.join(cells.to_list()).encode() + b"\n")
+
+
+def write_matrix(
+    file: IO[bytes], dataset: Dataset, left: Labelled, top: Labelled, separator: str = "\t", filler: str = ""
+) -> None:
+    """Writes the values, with the columns `left` before them and the rows `top` under the header."""
+    write_rows(file, heading_rows(dataset, left, top, filler), separator)
+    texts = [_escaped(pl.Series(f"t{i}", cells, pl.String), separator) for i, (_, cells) in enumerate(left)]
+    for rows, numbers in blocks_of(dataset.values):
+        _append(file, pl.DataFrame([column[rows] for column in texts]).hstack(numbers), separator)
+
+
+def heading_rows(dataset: Dataset, left: Labelled, top: Labelled, filler: str = "") -> list[list[str]]:
+    header = [*(name for name, _ in left), *dataset.arrays.ids]
+    return [header, *([name, *[filler] * (len(left) - 1), *cells] for name, cells in top)]
+
+
+def blocks_of(values: Floats) -> Iterable[tuple[slice, pl.DataFrame]]:
+    step = max(1, _BLOCK_CELLS // max(1, values.shape[1]))
+    for start in range(0, len(values), step):
+        rows = slice(start, start + step)
+        columns = np.ascontiguousarray(values[rows].T)
+        yield rows, pl.DataFrame([pl.Series(str(j), c, nan_to_null=True) for j, c in enumerate(columns)])
+
+
+def write_plain_lines(path: Path, dataset: Dataset, left: Labelled, top: Labelled) -> None:
+    """For PCL and CDT, whose other readers know no quoting: tabs and line breaks in text become spaces."""
+    header = _on_one_line([("", dataset.arrays.ids)])[0][1]
+    dataset = Dataset(dataset.values, dataset.genes, Axis.of(header), dataset.scale)
+    with path.open("wb") as file:
+        write_matrix(file, dataset, _on_one_line(left), _on_one_line(top))
+
+
+def weights_of(axis: Axis) -> list[str]:
+    return pl.Series(axis.weights, dtype=pl.Float64).cast(pl.String).str.strip_suffix(".0").to_list()
+
+
+def id_column(axis: Axis) -> tuple[str, Sequence[str]]:
+    return axis.title or "ID", axis.ids
+
+
+def plain_margins(dataset: Dataset) -> tuple[Labelled, Labelled]:
+    """The margins of a table for R, pandas or a spreadsheet: weights appear only where they say something."""
+    genes = dataset.genes
+    # A GWEIGHT column also marks where annotations end, which numbers alone would not show.
+    marked = any(map(_could_be_an_array, genes.annotations.values()))
+    left = [id_column(genes), *genes.annotations.items(), *_weights("GWEIGHT", genes, always=marked)]
+    return left, _weights("EWEIGHT", dataset.arrays)
+
+
+def _could_be_an_array(cells: Sequence[str]) -> bool:
+    filled = [cell for cell in cells[:: len(cells) // 500 + 1] if cell.lower() not in MISSING]
+    return 10 * sum(1 for cell in filled if NUMBER_LIKE.fullmatch(cell)) >= len(filled)
+
+
+def _weights(name: str, axis: Axis, always: bool = False) -> Labelled:
+    return [(name, weights_of(axis))] if always or (axis.weights != 1).any() else []
+
+
+def _on_one_line(margin: Labelled) -> Labelled:
+    cleaned = (pl.Series([name, *cells], dtype=pl.String) for name, cells in margin)
+    lines = (texts.str.replace_all(r"[\t\r\n]+", " ").to_list() for texts in cleaned)
+    return [(texts[0], texts[1:]) for texts in lines]
+
+
+def _escaped(texts: pl.Series, separator: str) -> pl.Series:
+    texts = as_plain_text(texts.fill_null(""))
+    # Between tabs a quote inside a cell can stay as it is, which is how Cluster and TreeView read it.
+    needs_quotes = texts.str.contains(r'^"|[\t\r\n]' if separator == "\t" else f'["\t\r\n;{separator}]')
+    if not needs_quotes.any():
+        return texts
+    in_quotes = '"' + texts.str.replace_all('"', '""', literal=True) + '"'
+    return in_quotes.zip_with(needs_quotes, texts).alias(texts.name)
+
+
+def _append(file: IO[bytes], frame: pl.DataFrame, separator: str) -> None:
+    file.flush()  # polars writes to the descriptor, past Python's buffer
+    frame.write_csv(file, include_header=False, separator=separator, quote_style="never")
+
+
+def _write_pcl(dataset: Dataset, path: Path) -> None:
+    # Cluster 3.0 takes any further column for an array, so NAME has to carry the description alone.
+    genes = dataset.genes
+    joined = (" || ".join(filter(None, cells)) for cells in zip(*genes.annotations.values(), strict=True))
+    names = genes.annotations.get("NAME") or list(joined) or genes.ids
+    left = [id_column(genes), ("NAME", names), ("GWEIGHT", weights_of(genes))]
+    write_plain_lines(path, dataset, left, [("EWEIGHT", weights_of(dataset.arrays))])
+
+
+def _write_delimited(dataset: Dataset, path: Path) -> None:
+    with path.open("wb") as file:
+        write_matrix(file, dataset, *plain_margins(dataset), "," if path.suffix.lower() == ".csv" else "\t")
+
+
+def _write_gct(dataset: Dataset, path: Path) -> None:
+    """Version 1.2, which every program reads, unless there is more to keep than a description."""
+    genes, arrays = dataset.genes, dataset.arrays
+    left = [*genes.annotations.items(), *_weights("GWEIGHT", genes)]
+    top = [*arrays.annotations.items(), *_weights("EWEIGHT", arrays)]
+    if top or any(name != "NAME" for name, _ in left):
+        version, sizes, left = "1.3", (*dataset.shape, len(left), len(top)), [("id", genes.ids), *left]
+    else:
+        descriptions = genes.annotations.get("NAME", genes.ids)
+        version, sizes, left = "1.2", (*dataset.shape,), [("Name", genes.ids), ("Description", descriptions)]
+    with path.open("wb") as file:
+        write_rows(file, [[f"#{version}"], list(map(str, sizes))])
+        write_matrix(file, dataset, left, top, filler="na")
+
+
+def _write_workbook(dataset: Dataset, path: Path) -> None:
+    from analysis.formats.xlsx import write_xlsx  # it builds on this module
+
+    write_xlsx(dataset, path)
+
+
+_WRITERS: dict[str, Callable[[Dataset, Path], None]] = {
+    ".pcl": _write_pcl,
+    ".tsv": _write_delimited,
+    ".csv": _write_delimited,
+    ".gct": _write_gct,
+    ".xlsx": _write_workbook,
+}
