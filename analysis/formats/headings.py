@@ -1,0 +1,52 @@
+"""What a column's heading says about it."""
+
+import re
+
+
+def _any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns), re.IGNORECASE)
+
+
+def words_of(heading: str) -> str:
+    """ "adj.P.Val" and "adjPVal" both become "adj p val"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading)
+    return re.sub(r"[\W_]+", " ", spaced).strip().lower()
+
+
+ID_HEADING = _any_of(
+    r"^(gene|probe|transcript|protein|feature|sample|row|time|name|clone|locus|spot|tag|mirna)s?(?![^a-z]*\d)",
+    r"symbol|accession|ensembl|entrez|identifier|id$|^id[\W_]|orf$",
+)
+
+# The patterns below are matched against the whole of `words_of(heading)`.
+ROW_NUMBER = _any_of(r"|x|v1|unnamed 0|n[or]?|s no|row( ?(number|no|num))?|index|line|(gene ?)?(sort|order)")
+DESCRIPTION = _any_of(r"(gene )?(description|desc|title)")
+PLACE = _any_of(r"chr|chrom|chromosome( name)?|seq ?names?|contig|strand")
+
+# Numbers that label a gene or describe its sequence.
+ATTRIBUTE = _any_of(
+    PLACE.pattern,
+    r"(.* )?(entrez|ncbi|locus ?link|hgnc|omim|mgi|unigene|refseq|pubmed|taxon)( ?gene)?( ?(id|acc)s?)?",
+    r"(gene|probe|probe ?set|transcript|clone|spot|feature|tax|protein|cluster|su|lu|u|g)? ?ids?",
+    r"(gene ?)?(symbol|name|description|title|bio ?type)s?|genes?|orf|accession|alias|notes?|comments?",
+    r"(gene|transcript|tx|exon|exonic|cds|eff|effective|feature|union|protein|sequence) ?(length|len|size)( bp)?",
+    r"length( k?bp?)?|gc( ?(content|percent|pct))?|(percentage gene gc|mol weight).*|mw( k ?da)?",
+)
+# The same, but "Start" or "Block 2" could name a sample, so the cells must be whole numbers too.
+WHOLE_ATTRIBUTE = _any_of(
+    r"((gene|tx|cds|chrom|chr|transcript|probe) ?)?(start|end|stop)( ?(pos|position))?( bp)?",
+    r"pos|position|tss|coordinate|width|len|size|gi|rank|order|index|row|col|column|block|flags?",
+    r"(spot|row|probe|feature|clone)( ?(number|no|num))?|cluster|module|partition|group|(unique )?peptides",
+)
+TEST_RESULT = _any_of(
+    r"(.* )?([pq] ?val(ue)?s?|p ?adj(usted)?|adj(usted)? ?p|fdr|fwer|lfdr|bonferroni|lfc ?se|pr f)( .*)?",
+    r"(.* )?(base ?mean ?[ab]?|ave ?expr|std ?dev|stdev|std err(or)?|variance|statistic|[tf] ?(test|stat))( .*)?",
+    r"log ?cpm|a ?mean|signal to noise|max ?t|dispersion|conf (lo|hi)",
+)
+# These stand in for samples in a table that has none.
+CONTRAST = _any_of(
+    r"(.* )?((log ?(2|10)? ?)?fold ?change|log ?(2|10)? ?fc|l2?fc|fc(?! ?\d))( .*)?",
+    r"(.* )?(mean|average|avg|median)( .*)?|sd|sem|std|cv|sum|total|min|max|(log ?2? ?)?ratio",
+)
+# Statistics only in the company of others: samples are called A, B, C … too.
+SHORT_STATISTIC = _any_of(r"[tbfzpqk]|lr|se|df|stat|score|z score|lods|diff|difference|significant")

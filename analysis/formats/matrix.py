@@ -1,0 +1,250 @@
+"""From one table to a dataset."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from analysis.dataset import Axis, Dataset, Floats, Mask
+from analysis.errors import InputError
+from analysis.formats import geo
+from analysis.formats.body import Body, fitted, is_remark
+from analysis.formats.cells import NUMBER_LIKE, Notation, as_typed, distinct_names, missing_words
+from analysis.formats.columns import CALLS, CHOSEN, assign_roles
+from analysis.formats.dates import mend_dates
+from analysis.formats.decimals import decimal_mark
+from analysis.formats.layout import ARRAY_ROWS, Layout
+from analysis.formats.options import ReadOptions
+from analysis.formats.report import Column, ReadError, Report, Role, listed, quoted
+from analysis.formats.table import Table, first_rows
+from analysis.limits import Limits
+from analysis.scale import Scale
+
+_SUMMARY_ROW = (
+    r"^(?:(?:__)?(?:no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)"
+    r"|N_(?:unmapped|multimapping|noFeature|ambiguous)|(?i:(?:grand )?totals?:?))$"
+)
+_SYMBOL_HEADING = re.compile(r"symbol|gene|name", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """A dataset whose scale is still open, with the names by which tree files know its genes and arrays."""
+
+    dataset: Dataset
+    gene_leaves: list[str] | None = None
+    array_leaves: list[str] | None = None
+
+
+def read_matrix(table: Table, layout: Layout, options: ReadOptions, limits: Limits, report: Report) -> Matrix:
+    report.format, report.header_line = (
+        layout.format,
+        layout.header.line if layout.names[0] or layout.header.line else 0,
+    )
+    rows = _sample(table, layout, options)
+    report.columns = assign_roles(layout, rows, options)
+    arrays = _indexes(report, "array")
+    if not arrays:
+        raise _no_arrays(table, report.columns)
+    limits.check_cells(table.line_count - layout.before_genes.next_line + 1, len(layout.names) - 1)
+    body = _body(table, layout, rows, options, report)
+    values, texts = body.read(layout.before_genes)
+    if layout.gene_count not in (None, len(values)):
+        raise InputError(
+            f"{table.name} promises {layout.gene_count:,} genes in its first lines, but holds {len(values):,}. "
+            "Correct the number, or download the file again."
+        )
+    top = _top_rows(table, layout, arrays)
+    values, texts = _only_genes(values, texts, top, report)
+    if all(np.isnan(values[start : start + 1000]).all() for start in range(0, len(values), 1000)):
+        raise InputError(f"{table.name} has no values: every cell of its arrays is missing.")
+    array_leaves = top.pop("AID", None)
+    dataset = Dataset(
+        values,
+        _genes(table, layout, texts, body.notation, report),
+        _arrays(table, layout, top, body.notation, report),
+        Scale.LOG_RATIO,
+        _calls(table, texts, report),
+    )
+    linked = layout.names[0].upper() == "GID" and 0 in texts
+    return Matrix(dataset, texts[0].to_list() if linked else None, array_leaves)
+
+
+def _indexes(report: Report, role: Role) -> list[int]:
+    return [column.position - 1 for column in report.columns if column.role == role]
+
+
+def _sample(table: Table, layout: Layout, options: ReadOptions) -> list[list[str]]:
+    width = len(layout.names)
+    count = min(100, max(16, 5000 // width))
+    first = first_rows(table.records(layout.before_genes), count)
+    if not first:
+        raise InputError(f"{table.name} has a header, but no rows of values under it.")
+    rows = [fitted(table, r, layout.names, options.pad_short_rows) for r in first if not is_remark(r, width)]
+    return rows + [row for row in table.spread(first[-1], len(first)) if len(row) == width]
+
+
+def _no_arrays(table: Table, columns: list[Column]) -> ReadError:
+    if len(columns) == 1:
+        return ReadError(
+            f"{table.name} has only one column, like a gene list. A matrix has a column of ids and a column "
+            "of numbers for each sample, with tabs, commas or semicolons between them.",
+            "separator",
+        )
+    if aside := _set_aside(columns):
+        return ReadError(
+            f"{table.name} has no samples: its numbers ({listed(aside)}) are statistics or properties of genes. "
+            "Upload the table with a column for each sample, or choose the array columns.",
+            "array_columns",
+        )
+    example = next((c for c in reversed(columns) if any(c.examples)), columns[-1])
+    return ReadError(
+        f"{table.name} has no column of numbers: column {example.position} holds "
+        f"{quoted(next(filter(None, example.examples), ''))}, for example. If it describes samples or genes, "
+        "add it to a dataset as a sheet.",
+        "array_columns",
+    )
+
+
+def _set_aside(columns: list[Column]) -> list[str]:
+    return [
+        column.name or f"Column {column.position}"
+        for column in columns
+        if column.role == "annotation" and column.reason not in (CHOSEN, "holds text")
+        if any(map(NUMBER_LIKE.fullmatch, column.examples))
+    ]
+
+
+def _body(table: Table, layout: Layout, rows: list[list[str]], options: ReadOptions, report: Report) -> Body:
+    arrays, missing = _indexes(report, "array"), missing_words(options)
+    cells = [row[i].strip() for row in rows for i in arrays]
+    trusted = table.from_workbook or table.is_geo or table.separator == ","
+    decimal = options.decimal or decimal_mark(table.name, cells, trusted)
+    report.decimal = "comma" if decimal == "comma" else "point"
+    if decimal == "point" and not options.decimal and not any("." in cell for cell in cells) and trusted:
+        decimal = "point" if any("," in cell for cell in cells) else None
+    gaps = Counter(cell for cell in cells if cell and cell.lower() in missing)
+    usual_gap = gaps.most_common(1)[0][0] if gaps else "null" if table.is_geo else None
+    return Body(table, layout.names, arrays, Notation(missing, decimal), usual_gap, options.pad_short_rows)
+
+
+def _typed(table: Table, cells: list[str]) -> list[str]:
+    stripped = [cell.strip() for cell in cells]
+    if table.from_workbook or not any(cell.startswith("'") for cell in stripped):
+        return stripped
+    return as_typed(pl.Series(stripped, dtype=pl.String)).to_list()
+
+
+def _top_rows(table: Table, layout: Layout, arrays: list[int]) -> dict[str, list[str]]:
+    rows = [_typed(table, fitted(table, record, layout.names, pad=True)) for record in layout.top]
+    labels = (row[0].upper() if row[0].upper() in (*ARRAY_ROWS, "AID") else row[0] for row in rows)
+    names = distinct_names(label or f"Line {r.line}" for label, r in zip(labels, layout.top, strict=True))
+    return {name: [row[i] for i in arrays] for name, row in zip(names, rows, strict=True)}
+
+
+def _only_genes(
+    values: Floats, texts: dict[int, pl.Series], top: dict[str, list[str]], report: Report
+) -> tuple[Floats, dict[int, pl.Series]]:
+    """Takes out totals, a counting program's summary, and an EWEIGHT row that was sorted in with the genes."""
+    ids = texts[_indexes(report, "id")[0]]
+    summary, misplaced = ids.str.contains(_SUMMARY_ROW), ids.is_in(ARRAY_ROWS)
+    for row in misplaced.arg_true():
+        top.setdefault(ids[row], ["" if np.isnan(value) else f"{value:.17e}" for value in values[row]])
+        if report.decimal == "comma":
+            top[ids[row]] = [cell.replace(".", ",") for cell in top[ids[row]]]
+    if summary.any():
+        report.notes.append(f"Summary rows were left out: {listed(ids.filter(summary).to_list())}.")
+    genes = ~(summary | misplaced)
+    if genes.all():
+        return values, texts
+    return values[genes.to_numpy()], {index: column.filter(genes) for index, column in texts.items()}
+
+
+def _genes(
+    table: Table, layout: Layout, texts: dict[int, pl.Series], notation: Notation, report: Report
+) -> Axis:
+    names = _typed(table, layout.names)
+    (id_index,) = _indexes(report, "id")
+    title = names[id_index] or "ID"
+    ids = mend_dates(texts[id_index], quoted(title), report.notes)
+    described = {}
+    for index, cells in texts.items():
+        column = report.columns[index]
+        if column.reason == "is empty" and (cells != "").any():
+            raise ReadError(
+                f"{table.place(layout.header.line, index)} has no heading, but {quoted(cells.filter(cells != '')[0])} "
+                "stands under it. Give the column a name, or choose to ignore it.",
+                "ignored_columns",
+                column.address,
+            )
+        # A format that demands a description is often given nothing, or the id again.
+        filler = index == layout.description and (cells.is_in(["", "na"]) | (cells == texts[id_index])).all()
+        if column.role == "annotation" and not filler:
+            symbols = _SYMBOL_HEADING.search(names[index])
+            described[index] = mend_dates(cells, quoted(names[index]), report.notes) if symbols else cells
+    paired = _indexes(report, "call") and layout.description is None and id_index == 1
+    description = 0 if paired else layout.description
+    keys = distinct_names("NAME" if i == description else names[i] or f"Column {i + 1}" for i in described)
+    if aside := _set_aside(report.columns):
+        report.notes.append(
+            f"Columns of numbers that are kept as annotations, not as arrays: {listed(aside, 12)}."
+        )
+    weights = [_weights(table, "GWEIGHT", texts[i], ids, notation) for i in _indexes(report, "weight")]
+    annotations = {key: cells.to_list() for key, cells in zip(keys, described.values(), strict=True)}
+    return Axis.of(ids.to_list(), title, annotations, weights[0] if weights else None)
+
+
+def _arrays(
+    table: Table, layout: Layout, top: dict[str, list[str]], notation: Notation, report: Report
+) -> Axis:
+    names = _typed(table, layout.names)
+    ids = [" ".join(names[i].split("\n")) or f"Column {i + 1}" for i in _indexes(report, "array")]
+    described = {name: cells for name, cells in top.items() if name not in ARRAY_ROWS}
+    if described and layout.first_array is None:
+        report.notes.append(f"Rows of words under the header describe the arrays: {listed(list(described))}.")
+    if table.is_geo:
+        described |= geo.sample_annotations(table, ids)
+    axis = Axis.of(ids, "Array", described)
+    if "EWEIGHT" not in top:
+        return axis
+    return replace(
+        axis, weights=_weights(table, "EWEIGHT", pl.Series(top["EWEIGHT"]), pl.Series(ids), notation)
+    )
+
+
+def _weights(table: Table, kind: str, cells: pl.Series, owners: pl.Series, notation: Notation) -> Floats:
+    if (cells == "1").all():
+        return np.ones(len(cells))
+    if notation.decimal is None and cells.str.contains(",").any():
+        notation = replace(notation, decimal="comma")
+    numbers, strays = notation.parse(cells)
+    weights = numbers.fill_null(1.0)
+    for wrong in (strays | (weights < 0)).arg_true()[:1]:
+        raise InputError(
+            f"{table.name}: the {kind} of {quoted(owners[wrong])} is {quoted(cells[wrong])}. "
+            "A weight is a number, 0 or more."
+        )
+    return weights.to_numpy(writable=True)
+
+
+def _calls(table: Table, texts: dict[int, pl.Series], report: Report) -> Mask | None:
+    beside = {index - 1: texts[index].str.to_lowercase() for index in _indexes(report, "call")}
+    arrays = _indexes(report, "array")
+    if not any(index in beside for index in arrays):
+        return None
+    ids = texts[_indexes(report, "id")[0]]
+    for index, cells in beside.items():
+        for row in (~cells.is_in([*CALLS, "", "na"])).arg_true()[:1]:
+            raise InputError(
+                f"{table.name}, column {index + 2}: the call of {quoted(ids[row])} is "
+                f"{quoted(texts[index + 1][row])}. A call is P, M or A."
+            )
+    if any(index not in beside for index in arrays):
+        report.notes.append("Arrays that have no column of calls count as present throughout.")
+    present = [call for call, is_present in CALLS.items() if is_present]
+    everywhere = np.ones(len(ids), bool)
+    return np.column_stack(
+        [beside[i].is_in(present).to_numpy() if i in beside else everywhere for i in arrays]
+    )

@@ -1,0 +1,108 @@
+"""Counts that come as one file a sample, from HTSeq, STAR, salmon, kallisto or RSEM."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+import numpy as np
+
+from analysis.dataset import Axis, Dataset
+from analysis.errors import InputError
+from analysis.formats.layout import Layout, headerless
+from analysis.formats.options import ReadOptions
+from analysis.formats.report import Report, quoted
+from analysis.formats.table import Table
+from analysis.limits import Limits
+
+STAR = "STAR gene counts"
+_COUNT_COLUMNS = {
+    "NumReads": "salmon",
+    "est_counts": "kallisto",
+    "expected_count": "RSEM",
+    "unstranded": "STAR",
+}
+_ENDINGS = re.compile(
+    r"([._-]*(ReadsPerGene|out|tab|htseq|counts?|quant|genes|isoforms|results|abundance|sf|txt|tsv|csv))+$",
+    re.IGNORECASE,
+)
+
+
+def recognise(table: Table, options: ReadOptions) -> tuple[Layout, ReadOptions] | None:
+    """How to read a counting program's file, if this is one."""
+    first = [cell.strip() for cell in table.head[0].cells]
+    chosen: tuple[str, ...]
+    if first[0] == "N_unmapped" and len(first) == 4:
+        names = ["", "unstranded", "forward strand", "reverse strand"]
+        layout, chosen = replace(headerless(table, STAR), names=names), ("@2-4",)
+    elif (count := next((name for name in first if name in _COUNT_COLUMNS), None)) and len(first) < 16:
+        layout, chosen = Layout(f"{_COUNT_COLUMNS[count]} estimates", first, table.head[0]), (count,)
+    elif _is_htseq(table):
+        layout, chosen = headerless(table, "HTSeq counts"), (f"@{len(first)}",)
+    else:
+        return None
+    if options.header_line is not None:
+        return None
+    # The page sends the columns back as it showed them, which for STAR is the one strand that was taken.
+    return layout, options.model_copy(update={"array_columns": options.array_columns or chosen})
+
+
+def _is_htseq(table: Table) -> bool:
+    rows = [record.cells for record in table.head]
+    return all(len(row) in (2, 3) and row[-1].strip().isdecimal() for row in rows) and not any(
+        row[1].strip().isdecimal() for row in rows if len(row) == 3
+    )
+
+
+def choose_strand(samples: list[Dataset], report: Report) -> list[Dataset]:
+    """STAR counts three ways. A stranded library puts nearly all its reads on one strand."""
+    _, forward, reverse = sum(np.nansum(sample.values, axis=0) for sample in samples)  # type: ignore[misc]
+    chosen = 1 if forward > 4 * reverse else 2 if reverse > 4 * forward else 0
+    for column in report.columns[1:]:
+        if column.position != chosen + 2:
+            column.role, column.reason = "ignored", "counts another way than the library was made"
+    report.columns[chosen + 1].reason = "fits how the reads fall on the two strands"
+    report.notes.append(f"Of STAR's three counts, {quoted(samples[0].arrays.ids[chosen])} fits the reads.")
+    return [sample.take_arrays(np.array([chosen])) for sample in samples]
+
+
+def join_samples(files: Sequence[str], samples: list[Dataset], limits: Limits, report: Report) -> Dataset:
+    """Puts one-array datasets side by side, by gene id."""
+    genes = samples[0].genes
+    arrays = Axis.of(_sample_names(files), "Array")
+    if all(sample.genes.ids == genes.ids for sample in samples):
+        return replace(samples[0], values=np.hstack([s.values for s in samples]), arrays=arrays, calls=None)
+    rows: dict[str, int] = {}
+    for name, sample in zip(files, samples, strict=True):
+        gene, count = Counter(sample.genes.ids).most_common(1)[0]
+        if count > 1:
+            raise InputError(
+                f"{name} lists {quoted(gene)} {count} times, so it cannot be joined to the others."
+            )
+        if rows and rows.keys().isdisjoint(sample.genes.ids):
+            raise InputError(
+                f"{name} shares no gene id with {files[0]}. Count all samples against one annotation."
+            )
+        for gene in sample.genes.ids:
+            rows.setdefault(gene, len(rows))
+    limits.check_cells(len(rows), len(samples))
+    values = np.full((len(rows), len(samples)), np.nan)
+    for column, sample in enumerate(samples):
+        values[[rows[gene] for gene in sample.genes.ids], column] = sample.values[:, 0]
+    if any(len(sample.genes) < len(rows) for sample in samples):
+        report.notes.append("The files list different genes. A gene that a file lacks is missing there.")
+    added = [""] * (len(rows) - len(genes))
+    described = {name: [*cells, *added] for name, cells in genes.annotations.items()}
+    return Dataset(values, Axis.of(list(rows), genes.title, described), arrays, samples[0].scale)
+
+
+def _sample_names(files: Sequence[str]) -> list[str]:
+    """A sample is named by its file, or by its folder where the files' names say nothing."""
+    paths = [PurePosixPath(name) for name in files]
+    stems = [_ENDINGS.sub("", path.name) for path in paths]
+    folders = [path.parent.name for path in paths]
+    for names in (stems, folders, [path.stem for path in paths]):
+        if all(names) and len(set(names)) == len(names):
+            return names
+    return list(files)

@@ -1,0 +1,61 @@
+"""Turning a file's bytes into UTF-8 lines."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+
+from analysis.errors import InputError
+from analysis.formats.upload import BLOCK_BYTES, File, Upload
+from analysis.limits import in_words
+
+LONGEST_LINE = BLOCK_BYTES
+
+
+def as_utf8(file: File, upload: Upload) -> tuple[Path, int]:
+    """A file of the same text in UTF-8 with plain line feeds, and its number of lines."""
+    lines, plain, sample = _survey(file.path, file.name)
+    if plain:
+        return file.path, lines
+    path = upload.new_path()
+    try:
+        with (
+            file.path.open(encoding=_encoding(sample)) as text,
+            path.open("w", encoding="utf-8", newline="\n") as copy,
+        ):
+            copy.write(text.read(1).lstrip("\ufeff"))
+            shutil.copyfileobj(text, copy, BLOCK_BYTES)
+    except UnicodeError:
+        raise InputError(f"{file.name} is in an unknown or mixed encoding. Save it as UTF-8.") from None
+    return path, _survey(path, file.name)[0]
+
+
+def count_byte(block: bytes, byte: str) -> int:
+    """Several times as fast as bytes.count."""
+    codes, step = np.frombuffer(block, np.uint8), 1 << 18
+    return sum(int(np.count_nonzero(codes[i : i + step] == ord(byte))) for i in range(0, len(codes), step))
+
+
+def _survey(path: Path, name: str) -> tuple[int, bool, bytes]:
+    """The number of lines, whether they are ASCII with plain line feeds, and a block that is not ASCII."""
+    lines, returns, sample, unbroken, last = 0, False, b"", 0, b"\n"
+    with path.open("rb") as stream:
+        while block := stream.read(1 << 20):
+            if not sample and not block.isascii():
+                sample = block = block + stream.read(1 << 10)
+                while sample[-1] > 127 and len(sample) < 2 << 20 and (more := stream.read(2)):
+                    sample = block = sample + more  # so that it ends on a whole character
+            feeds, broken = count_byte(block, "\n"), b"\r" in block
+            unbroken = 0 if feeds or broken else unbroken + len(block)
+            if unbroken >= LONGEST_LINE:
+                limit = in_words(LONGEST_LINE // 10**6 * 10**6)
+                raise InputError(f"{name}, line {lines + 1:,} is longer than the limit of {limit} a line.")
+            lines, returns, last = lines + feeds, returns or broken, block[-1:]
+    return lines + (last != b"\n"), not (returns or sample), sample
+
+
+def _encoding(sample: bytes) -> str:
+    from charset_normalizer import from_bytes  # slow to import
+
+    match = from_bytes(sample, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+    return match.encoding if match else "utf_8"
