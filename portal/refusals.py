@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
 from analysis.errors import InputError
+from analysis.limits import in_words
 
 
 class TooLarge(InputError):
@@ -31,8 +32,7 @@ def refuse(request: HttpRequest, status: int, title: str, detail: str) -> HttpRe
 
 
 def too_large_message() -> str:
-    limit = settings.MAX_UPLOAD_BYTES
-    size = f"{limit / 1e9:g} GB" if limit >= 1e9 else f"{limit / 1e6:g} MB"
+    size = in_words(settings.LIMITS.upload_bytes)
     return f"An upload can be at most {size}. Compress it with gzip, or ask for the limit to be raised."
 
 

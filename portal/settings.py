@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
+from analysis.limits import Limits
 from portal import installation
 
 # An empty variable counts as unset, since that is how Compose passes on one that nobody gave.
@@ -80,14 +81,12 @@ CACHES = {
 }
 
 # Limits.
-MAX_UPLOAD_BYTES = int(_number("CONCOLOR_MAX_UPLOAD_BYTES", 2 * 10**9))
-MAX_UNPACKED_BYTES = int(_number("CONCOLOR_MAX_UNPACKED_BYTES", 4 * 10**9))
-MAX_CELLS = int(_number("CONCOLOR_MAX_CELLS", 200 * 10**6))
+LIMITS = Limits()
 DATA_UPLOAD_MAX_NUMBER_FILES = 5_000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 100_000
 DATA_UPLOAD_MAX_MEMORY_SIZE = 64 * 10**6
 # The files of an upload are sent with a few hundred bytes of headings each.
-MAX_REQUEST_BYTES = MAX_UPLOAD_BYTES + 400 * DATA_UPLOAD_MAX_NUMBER_FILES
+MAX_REQUEST_BYTES = LIMITS.upload_bytes + 400 * DATA_UPLOAD_MAX_NUMBER_FILES
 FILE_UPLOAD_TEMP_DIR = DATA_DIR / "tmp"  # on the data's own disk, so that keeping an upload is a rename
 
 # The database and the queue.

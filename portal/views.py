@@ -30,7 +30,7 @@ def home(request: HttpRequest) -> HttpResponse:
         name: Paginator(owned.filter(name__icontains=query), PAGE_SIZE).get_page(request.GET.get(name))
         for name, owned in (("datasets", datasets), ("results", results))
     }
-    limit = {"max_bytes": settings.MAX_UPLOAD_BYTES, "too_large": too_large_message()}
+    limit = {"max_bytes": settings.LIMITS.upload_bytes, "too_large": too_large_message()}
     return render(request, "home.html", {**context, **limit, "query": query})
 
 

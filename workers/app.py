@@ -1,6 +1,7 @@
 """The Celery worker and its one task."""
 
 import threading
+import warnings
 
 from celery import signals
 from django.conf import settings
@@ -24,6 +25,8 @@ def run_worker() -> None:
 
     signals.worker_shutting_down.connect(lambda **how: pool.stopping.set(), weak=False)
     signals.setup_logging.connect(lambda **how: None, weak=False)  # leaves Django's logging as it is
+    # Celery warns root about unpickling, which we never do, and names an option that we do not have.
+    warnings.filterwarnings("ignore", "You're running the worker with superuser")
     app.set_default()
     app.set_current()
     threading.Thread(target=pool.keep_warm, daemon=True).start()

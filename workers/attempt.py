@@ -11,7 +11,6 @@ from django.db import Error as DatabaseError
 from django.db import connection
 from django.db.models.functions import Now
 
-from analysis.compute import thread_count
 from portal.jobs.kinds import is_long
 from portal.jobs.models import MAX_ATTEMPTS, Job, State
 from workers.child import SHRINK
@@ -32,8 +31,7 @@ def attempt(job_id: str, pool: Pool) -> bool:
         if child is None or not job.claim():
             return False
         start = time.monotonic()
-        threads = max(1, thread_count() // max(1, pool.busy))
-        child.ask({"job": str(job.id), "attempt": job.attempt, "threads": threads})
+        child.ask({"job": str(job.id), "attempt": job.attempt, "sharing": pool.busy})
         ending = _watch(job, child, pool)
     _tidy(job, keep=_record(job, ending))
     logger.info("%s job %s: %s after %.2f s", job.kind, job.id, *ending, time.monotonic() - start)

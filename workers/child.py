@@ -55,14 +55,14 @@ def answer(request: dict[str, Any], progress: Progress) -> dict[str, Any]:
 
 
 def _perform(request: dict[str, Any], progress: Progress) -> dict[str, Any]:
-    from analysis.compute import threads
+    from analysis.compute import thread_count, threads
     from portal.jobs.kinds import KINDS
     from portal.jobs.models import Job
 
     close_old_connections()
     job = Job.objects.get(pk=request["job"])
     job.attempt = request["attempt"]  # the row may have moved on; this attempt keeps to its own folder
-    with threads(request["threads"]):
+    with threads(max(1, thread_count() // request["sharing"])):
         return KINDS[job.kind].perform(job, progress)
 
 

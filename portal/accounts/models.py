@@ -3,7 +3,6 @@
 import hashlib
 import secrets
 from datetime import timedelta
-from typing import Self
 
 from django.contrib.auth.models import AbstractUser
 from django.contrib.auth.password_validation import validate_password
@@ -49,7 +48,7 @@ class Secret(Owned):
         return secret
 
     @classmethod
-    def matching(cls, secret: str) -> models.QuerySet[Self]:
+    def matching(cls, secret: str) -> "models.QuerySet[Secret]":
         return cls._default_manager.filter(digest=_digest(secret), owner__is_active=True)
 
 
@@ -61,7 +60,7 @@ class Invitation(Secret):
     """Lets one person sign up."""
 
     @classmethod
-    def matching(cls, secret: str) -> models.QuerySet[Self]:
+    def matching(cls, secret: str) -> "models.QuerySet[Secret]":
         return super().matching(secret).filter(created__gt=timezone.now() - INVITATION_LIFE)
 
     @property

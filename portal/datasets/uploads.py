@@ -26,7 +26,7 @@ def add_dataset(
     owner: Any, files: Sequence[File], name: str = "", options: Mapping[str, Any] | None = None
 ) -> Dataset:
     """The files are in place before the row exists, so a dataset is there whole or not at all."""
-    if sum(file.size for file in files) > settings.MAX_UPLOAD_BYTES:
+    if sum(file.size for file in files) > settings.LIMITS.upload_bytes:
         raise TooLarge(too_large_message())
     listed = [{"name": _storable(file.name or ""), "size": file.size} for file in files]
     dataset = Dataset(owner=owner, name=tidy_name(name) or _name_after(listed), files=listed)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from django.conf import settings
 
 from analysis.errors import InputError
+from analysis.formats.options import ReadOptions
 from analysis.methods.method import Progress
 from analysis.selection import proposed_recipe
 from portal.datasets.models import MATRIX_FOLDER
@@ -27,9 +28,8 @@ def _is_long(job: Job) -> bool:
 
 @job_kind(READ, _is_long)
 def read(job: Job, progress: Progress) -> dict[str, Any]:
-    from analysis.limits import Limits
 
-    from analysis.formats import ReadOptions, read_files
+    from analysis.formats import read_files
     from analysis.methods.runner import InputFile
     from analysis.store import save_dataset, save_heatmap, staged
     from analysis.summary import summarise
@@ -38,8 +38,7 @@ def read(job: Job, progress: Progress) -> dict[str, Any]:
         raise InputError("The dataset was deleted.")
     paths = job.revision.dataset.paths
     progress("Reading", None)
-    limits = Limits(unpacked_bytes=settings.MAX_UNPACKED_BYTES, cells=settings.MAX_CELLS)
-    reading = read_files(paths, ReadOptions.parse(job.revision.options), limits)
+    reading = read_files(paths, ReadOptions.parse(job.revision.options), settings.LIMITS)
     matrix = reading.dataset
     progress("Summarising", None)
     summary = summarise(matrix)

@@ -68,7 +68,7 @@ class Job(Owned):
     error = models.TextField(default="")
     outcome = models.JSONField(default=dict)  # the few facts that pages show without opening the folder
 
-    objects = JobQuerySet.as_manager()
+    objects = JobQuerySet.as_manager()  # type: ignore[misc]
 
     class Meta(Owned.Meta):
         indexes = (models.Index(fields=("owner", "kind", "-created")),)

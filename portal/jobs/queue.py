@@ -57,7 +57,7 @@ def celery_app() -> "Celery":
         app.conf.broker_transport_options = {"socket_connect_timeout": 2, "max_retries": 0}
     else:
         folder = str(settings.DATA_DIR / "queue")
-        app.conf.broker_url = "filesystem://"
+        app.conf.broker_url = "filesystem://localhost"
         app.conf.broker_transport = "portal.jobs.transport:Transport"
         app.conf.broker_transport_options = {
             "data_folder_in": folder,

@@ -1,6 +1,7 @@
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
+from analysis.limits import Limits
 from portal.datasets.models import Dataset
 from portal.jobs.models import Job
 from portal.results.work import start_method
@@ -22,7 +23,7 @@ def test_a_file_dropped_anywhere_is_uploaded(owner_page, live_server, eager_jobs
 
 
 def test_a_file_over_the_limit_is_refused_in_the_drop_zone(owner_page, live_server, settings):
-    settings.MAX_UPLOAD_BYTES = 100
+    settings.LIMITS = Limits(upload_bytes=100)
     owner_page.goto(live_server.url)
     owner_page.evaluate(DROP, table().decode())
     expect(owner_page.get_by_role("alert")).to_contain_text("can be at most")

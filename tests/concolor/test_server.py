@@ -41,7 +41,7 @@ def all_gone(processes):
 def test_a_portal_refuses_big_uploads_outlives_its_worker_and_stops_cleanly(tmp_path, stack):
     with (
         environment(tmp_path, stack) as variables,
-        serving(variables | {"CONCOLOR_MAX_UPLOAD_BYTES": "1e6"}) as portal,
+        serving(variables | {"CONCOLOR_MAX_UPLOAD_BYTES": "1000000"}) as portal,
     ):
         portal.add_user("ada")
         assert portal.call("/healthz")[0] == 200

@@ -18,6 +18,7 @@ def pool(transactional_db, monkeypatch, settings, request):
     monkeypatch.setenv("TEST_DATABASE", str(connection.settings_dict["NAME"]))
     monkeypatch.setenv("CONCOLOR_DATA_DIR", str(settings.DATA_DIR))
     monkeypatch.setenv("PYTHONPATH", str(request.config.rootpath))
+    monkeypatch.setenv("CONCOLOR_THREADS", "4")
     children = Pool(2)
     yield children
     children.close()

@@ -11,11 +11,10 @@ def tried(job, pool):
     return job
 
 
-def test_jobs_are_done_once_in_a_child_that_is_kept(pool, toy, monkeypatch):
-    monkeypatch.setenv("CONCOLOR_THREADS", "3")
+def test_jobs_are_done_once_in_a_child_that_is_kept(pool, toy):
     jobs = [tried(toy(), pool) for _ in range(3)]
     assert [path.name for path in jobs[0].downloads] == ["made.txt"]
-    assert jobs[0].outcome["threads"] == 3
+    assert jobs[0].outcome["threads"] == 4
     assert len({job.outcome["process"] for job in jobs}) < 3
     assert not attempt(jobs[0].id, pool)
 
@@ -57,7 +56,7 @@ def test_a_small_job_passes_long_ones_and_a_clean_stop_costs_no_attempt(pool, to
     long = toy(long=True, seconds=600)
     running = begin(long)
     assert not attempt(toy(long=True).id, pool)
-    assert tried(toy(), pool).state == "done"
+    assert tried(toy(), pool).outcome["threads"] == 2  # half of the worker's
     pool.close()
     running.result(30)
     long.refresh_from_db()

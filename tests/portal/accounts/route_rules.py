@@ -10,7 +10,7 @@ RULES = [
     Rule("account_signup", "anyone"),
     Rule("account_login", "anyone"),
     Rule("account_inactive", "anyone"),
-    Rule("account_logout", "user", "POST"),
+    Rule("account_logout", "anyone", "POST"),
     Rule("account_change_password", "user"),
     Rule("account", "user"),
     Rule("add_token", "user", "POST"),

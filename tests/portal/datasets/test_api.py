@@ -5,6 +5,7 @@ import pytest
 from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage
 
+from analysis.limits import Limits
 from portal.datasets.models import Dataset
 from portal.datasets.uploads import add_dataset
 from tests.portal.fixtures import run_jobs, table
@@ -56,9 +57,11 @@ def test_any_file_name_stays_inside_the_datasets_folder(owner, name):
     assert dataset.paths[0].read_bytes() == b"x"
 
 
-@pytest.mark.parametrize("limit", ["MAX_UPLOAD_BYTES", "MAX_REQUEST_BYTES"])
-def test_an_upload_over_the_limit_is_refused(as_owner, settings, limit):
-    setattr(settings, limit, 100)
+@pytest.mark.parametrize(
+    ("name", "limit"), [("LIMITS", Limits(upload_bytes=100)), ("MAX_REQUEST_BYTES", 100)]
+)
+def test_an_upload_over_the_limit_is_refused(as_owner, settings, name, limit):
+    setattr(settings, name, limit)
     response = upload(as_owner, ("big.txt", table()))
     assert response.status_code == 413
     assert "can be at most" in response.json()["detail"]
@@ -66,7 +69,7 @@ def test_an_upload_over_the_limit_is_refused(as_owner, settings, limit):
 
 
 def test_the_limit_on_cells_is_a_setting(as_owner, settings):
-    settings.MAX_CELLS = 100
+    settings.LIMITS = Limits(cells=100)
     assert "cells" in read(as_owner, ("big.txt", table()))["error"]
 
 

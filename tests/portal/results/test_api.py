@@ -5,9 +5,9 @@ import zipfile
 
 import pytest
 from django.core.files.base import ContentFile
-from portal.genelists.models import GeneList
 
 from portal.datasets.uploads import add_dataset
+from portal.genelists.models import GeneList
 from portal.jobs.models import Job
 from tests.portal.fixtures import run_jobs, table
 
@@ -85,7 +85,9 @@ def test_an_id_that_is_no_id_is_not_found(dataset, as_owner):
 
 
 def test_a_gene_list_is_an_input_only_for_its_owner(dataset, owner, stranger, as_owner):
-    mine, theirs = (GeneList.objects.create(owner=user, ids=["g1", "g2", "g5"]) for user in (owner, stranger))
+    mine, theirs = (
+        GeneList.objects.create(owner=user, ids=["g1", "g2", "g5"], size=3) for user in (owner, stranger)
+    )
     assert start(as_owner, dataset, inputs={"gene_list": str(theirs.id)}).status_code == 404
     job = finish(as_owner, start(as_owner, dataset, inputs={"gene_list": str(mine.id)}))
     assert len(download(as_owner, job, "yeast.gtr").splitlines()) == 2

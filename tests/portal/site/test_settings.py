@@ -43,7 +43,7 @@ def test_the_secret_key_is_made_once_and_kept_private(settings_with):
     assert stat.S_IMODE((first["DATA_DIR"] / "secret-key").stat().st_mode) == 0o600
 
 
-@pytest.mark.parametrize("name", ["CONCOLOR_PUBLIC_URL", "CONCOLOR_SIGNUP", "CONCOLOR_MAX_CELLS"])
+@pytest.mark.parametrize("name", ["CONCOLOR_PUBLIC_URL", "CONCOLOR_SIGNUP", "CONCOLOR_JOBS"])
 def test_a_bad_value_is_refused_by_name(settings_with, name):
     with pytest.raises(ImproperlyConfigured, match=name):
         settings_with(**{name: "lab.example"})
