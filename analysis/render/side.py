@@ -118,7 +118,7 @@ class Side:
         if self._branches is None:
             return
         step = along.length / along.count
-        width = self.em * (0.07 if step > 0.4 * self.em else 0.045)
+        width = self.em * (0.07 if step > 0.4 * self.em else 0.055)
         crowded = step < 2.5 * max(width, pixel)
         twig = 0.5 * self.em / step if crowded else 0
         grid = along.length / pixel, self.tree_depth / pixel
