@@ -34,7 +34,7 @@ def collapse(dataset: Dataset, step: Collapse) -> Outcome:
     notes = [f"Collapsed {counted(len(labels), noun)} into {len(groups):,}."]
     unnamed = sum(not is_id(label) for label in labels)
     notes += count_note(unnamed, noun, "{} with nothing to be merged by stayed apart.")
-    return Outcome(with_values(merged, merged.values, centered=dataset.centered, library_sizes=sizes), notes)
+    return Outcome(with_values(merged, merged.values, dataset.centered, sizes), notes)
 
 
 def _groups(labels: Sequence[str]) -> list[list[int]]:

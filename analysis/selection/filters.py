@@ -13,7 +13,7 @@ from analysis.selection.outcome import (
     Tested,
     count_note,
     keep_genes,
-    listed,
+    listed_arrays,
     negative_share,
 )
 
@@ -23,10 +23,10 @@ def present(dataset: Dataset, step: steps.Present) -> Outcome:
         return _keep_share(dataset, row_moments(dataset.values).good, step.percent, "Good values (%)")
     good = column_moments(dataset.values).good
     keep = _exceeds_share(good, len(dataset.genes), step.percent)
-    dropped = [dataset.arrays.ids[i] for i in np.flatnonzero(~keep)]
+    dropped = listed_arrays(dataset, ~keep)
     return Outcome(
         dataset if keep.all() else dataset.take_arrays(np.flatnonzero(keep)),
-        [f"Left out for too few good values: {listed(dropped)}."] if dropped else [],
+        [f"Left out for too few good values: {dropped}."] if dropped else [],
         Tested("Good values in an array (%)", 100 * good / len(dataset.genes), (step.percent,)),
     )
 

@@ -51,7 +51,7 @@ def has_long_tail(values: Floats | Positions) -> bool:
     return len(positive) > 0 and bool(np.quantile(positive, 0.999) > 30 * np.median(positive))
 
 
-def _placed(values: Floats | Positions, log_axis: bool) -> Floats:
+def _placed(values: np.ndarray, log_axis: bool) -> Floats:
     """Where the values that can be shown lie on the axis."""
     shown = np.clip(values[values > 0 if log_axis else ~np.isnan(values)], -_LARGEST, _LARGEST)
     return np.log2(shown) if log_axis else shown

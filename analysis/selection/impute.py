@@ -6,10 +6,11 @@ from analysis.clustering.neighbours import nearest
 from analysis.dataset import Dataset, Floats, Mask
 from analysis.errors import InputError
 from analysis.selection.moments import column_moments, row_moments
-from analysis.selection.outcome import Outcome, count_note, listed, with_values
+from analysis.selection.outcome import TOO_LARGE, Outcome, count_note, listed_arrays, with_values
 from analysis.selection.transform_steps import Impute
 
 _CELLS_AT_ONCE = 2**16
+_LARGEST_SQUARABLE = 1e150
 
 
 def impute(dataset: Dataset, step: Impute) -> Outcome:
@@ -18,9 +19,11 @@ def impute(dataset: Dataset, step: Impute) -> Outcome:
         return Outcome(dataset, ["There was no missing value to impute."])
     usable = _usable_genes(dataset, missing, step)
     donors = dataset.values[usable]
+    if np.fmax.reduce(abs(donors), axis=None) > _LARGEST_SQUARABLE:
+        raise InputError(TOO_LARGE)
     means = column_moments(donors).mean
-    if empty := [dataset.arrays.ids[i] for i in np.flatnonzero(np.isnan(means))]:
-        raise InputError(f"no gene that is complete enough has a value in {listed(empty)}. Leave that out.")
+    if empty := listed_arrays(dataset, np.isnan(means)):
+        raise InputError(f"no gene that is complete enough has a value in {empty}. Leave that out.")
     values = dataset.values.copy()
     values[usable] = _from_neighbours(donors, step.k)
     unfilled = np.isnan(values)
@@ -45,11 +48,10 @@ def sketch(dataset: Dataset, step: Impute) -> Outcome:
 def _usable_genes(dataset: Dataset, missing: Mask, step: Impute) -> Mask:
     """Those with few enough missing values to have neighbours, and to be one."""
     genes, arrays = dataset.shape
-    too_empty = np.flatnonzero(100 * missing.sum(axis=0) > step.array_missing * genes)
-    if len(too_empty):
+    if too_empty := listed_arrays(dataset, 100 * missing.sum(axis=0) > step.array_missing * genes):
         raise InputError(
             f"more than {step.array_missing:g}% of the values are missing in "
-            f"{listed([dataset.arrays.ids[i] for i in too_empty])}. Put present:axis=arrays before it."
+            f"{too_empty}. Put present:axis=arrays before it."
         )
     gaps = missing.sum(axis=1)
     usable = (100 * gaps <= step.gene_missing * arrays) & (gaps < arrays)

@@ -101,7 +101,7 @@ def choose_arrays(dataset: Dataset, step: steps.Arrays) -> Outcome:
         columns = np.setdiff1d(columns, named) if step.exclude else named
     if step.sort_by:
         labels = annotation(dataset.arrays, step.sort_by)
-        columns = np.array(sorted(columns, key=lambda column: _natural(labels[column])), np.int64)
+        columns = np.array(sorted(columns.tolist(), key=lambda column: _natural(labels[column])), np.int64)
     return Outcome(dataset.take_arrays(columns))
 
 

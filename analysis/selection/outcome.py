@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from itertools import compress
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from analysis.errors import InputError
 from analysis.selection.moments import column_sums
 
 CHECK_SCALE = "If the scale was inferred wrongly, correct it on the dataset's page or with --scale."
+TOO_LARGE = "the values are too large to compute with. Put a clip or log2 step before it."
 
 
 @dataclass(frozen=True)
@@ -42,11 +43,13 @@ def keep_genes(dataset: Dataset, keep: Mask) -> Dataset:
     return dataset if keep.all() else remember_library_sizes(dataset).take_genes(np.flatnonzero(keep))
 
 
-def with_values(dataset: Dataset, values: Floats, **changes: Any) -> Dataset:
-    """For a step whose arithmetic may overflow, and after which the old library sizes mean nothing."""
+def with_values(
+    dataset: Dataset, values: Floats, centers: bool = False, library_sizes: Floats | None = None
+) -> Dataset:
+    """For a step whose arithmetic may overflow. The old library sizes go, unless they are handed on."""
     if np.isinf(values).any():
-        raise InputError("the values are too large to compute with. Put a clip or log2 step before it.")
-    return replace(dataset, values=values, **{"library_sizes": None, **changes})
+        raise InputError(TOO_LARGE)
+    return replace(dataset, values=values, centered=dataset.centered or centers, library_sizes=library_sizes)
 
 
 def sample_of(values: np.ndarray, size: int = 50_000) -> np.ndarray:
@@ -76,6 +79,11 @@ def counted(count: int | np.integer, noun: str) -> str:
 def count_note(count: int | np.integer, noun: str, sentence: str) -> list[str]:
     """The sentence, with "3 genes" in place of its {}; nothing for a count of 0."""
     return [sentence.format(counted(count, noun))] if count else []
+
+
+def listed_arrays(dataset: Dataset, chosen: Mask) -> str:
+    """Empty if none is chosen."""
+    return listed(list(compress(dataset.arrays.ids, chosen)))
 
 
 def listed(names: Sequence[str], most: int = 8) -> str:

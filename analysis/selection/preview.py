@@ -12,12 +12,13 @@ from threading import Lock
 import numpy as np
 from pydantic import BaseModel
 
-from analysis.dataset import Dataset
+from analysis.dataset import Axis, Dataset
 from analysis.errors import InputError
+from analysis.scale import Scale
 from analysis.selection.apply import check_something_left, run_step
 from analysis.selection.histogram import Histogram, has_long_tail, histogram
 from analysis.selection.outcome import Outcome
-from analysis.selection.recipe import Recipe, step_error
+from analysis.selection.recipe import Recipe, proposed_recipe, step_error
 from analysis.selection.step import Step
 from analysis.selection.transform_steps import Impute, Quantile
 
@@ -91,6 +92,13 @@ def preview_recipe(
         if key is not None and preview.dataset is not None:
             cache.put((key, prefix), preview, _bytes(preview.dataset, prefix))
     return preview
+
+
+def warm_up() -> None:
+    """Loads the kernels of the proposed recipes, so that a process's first preview does not wait for them."""
+    for scale in Scale:
+        dataset = Dataset(np.arange(20.0, 26.0).reshape(3, 2), Axis.of("abc"), Axis.of("xy"), scale)
+        preview_recipe(dataset, proposed_recipe(scale))
 
 
 def _extend(done: list[StepPreview], dataset: Dataset, step: Step) -> Preview:

@@ -19,6 +19,7 @@ from analysis.selection.moments import (
 from analysis.selection.names import annotation, array_groups, pick_arrays
 from analysis.selection.outcome import (
     CHECK_SCALE,
+    TOO_LARGE,
     Outcome,
     Tested,
     count_note,
@@ -74,22 +75,21 @@ def center(dataset: Dataset, step: steps.Center) -> Outcome:
         change = max(_center_arrays(values, step.arrays), _center_genes(values, step.genes))
         if change < _CENTERED_ENOUGH:
             break
-    centered = dataset.centered or step.genes != "none"
-    return Outcome(with_values(dataset, values, centered=centered), unlogged_note(dataset, "Centering"))
+    return Outcome(with_values(dataset, values, step.genes != "none"), unlogged_note(dataset, "Centering"))
 
 
 def standardize(dataset: Dataset, step: steps.Standardize) -> Outcome:
     by_gene = step.axis == "genes"
     good, mean, sd = (row_moments if by_gene else column_moments)(dataset.values)
     if np.isinf(sd).any():
-        raise InputError("the values are too large to square. Put a clip or log2 step before it.")
+        raise InputError(TOO_LARGE)
     varies = sd > 0
     shape = (-1, 1) if by_gene else (1, -1)
     values = dataset.values - mean.reshape(shape)
     values /= np.where(varies, sd, 1).reshape(shape)
     flat = np.count_nonzero(~varies & (good > 0))
     notes = count_note(flat, step.axis.removesuffix("s"), "{} with no variance became zeros.")
-    return Outcome(with_values(dataset, values, centered=dataset.centered or by_gene), notes)
+    return Outcome(with_values(dataset, values, centers=by_gene), notes)
 
 
 def zero_time(dataset: Dataset, step: steps.ZeroTime) -> Outcome:
@@ -107,7 +107,7 @@ def zero_time(dataset: Dataset, step: steps.ZeroTime) -> Outcome:
     lost = np.count_nonzero(np.isnan(values)) - np.count_nonzero(np.isnan(dataset.values))
     notes = count_note(lost, "value", "{} became missing, for want of a good value at time zero.")
     notes += unlogged_note(dataset, "Subtracting time zero")
-    return Outcome(with_values(dataset, values, centered=True), notes)
+    return Outcome(with_values(dataset, values, centers=True), notes)
 
 
 def _time_zero_arrays(dataset: Dataset, step: steps.ZeroTime) -> Mask:
