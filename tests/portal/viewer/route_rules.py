@@ -1,0 +1,22 @@
+from tests.portal.rules import Rule
+
+
+def result(world):
+    return [world.result.id]
+
+
+def sends(body):
+    return {"method": "POST", "json": lambda world: body}
+
+
+RULES = [
+    Rule("viewer:tile", "owner", args=result, data=lambda world: {"genes": "0,30,2", "arrays": "0,6,1"}),
+    Rule("viewer:stored", "owner", args=result, data=lambda world: {"gene": 3}),
+    Rule("viewer:genes", "owner", args=result),
+    Rule("viewer:arrays", "owner", args=result),
+    Rule(
+        "viewer:profiles", "owner", args=result, **sends({"genes": [1], "lines": [], "row_scaling": "none"})
+    ),
+    Rule("viewer:exports", "owner", args=result, **sends({"kind": "gene-tree"})),
+    Rule("viewer:palette", "user", **sends({"palette": "blue-yellow"})),
+]
