@@ -1,8 +1,8 @@
 """Reading the rows of a matrix.
 
 The file is taken a block at a time, so memory holds little more than the result. polars reads a regular block
-with an explicit schema. A block that it rejects, or that it could have misread, is read again row by row, which
-either copes with it or names the cell at fault.
+with an explicit schema. A block that it rejects, or that it could have misread, is read again row by row,
+which either copes with it or names the cell at fault.
 """
 
 from collections.abc import Iterator
@@ -128,7 +128,7 @@ class Body:
             return None
         if frame[str(width - 1)].has_nulls() and outside_text(separator) != block.lines * (width - 1):
             return None
-        numbers = frame[numeric].to_numpy(order="c")
+        numbers = frame[numeric].to_numpy()
         # Empty rows, comments and notes have no first value; the few rows like that are looked at closely.
         blank = np.flatnonzero(np.isnan(numbers[:, 0]))
         blank = blank[np.isnan(numbers[blank]).all(axis=1)]
@@ -173,9 +173,8 @@ def fitted(table: Table, record: Record, names: list[str], pad: bool) -> list[st
     cells, width = record.cells, len(names)
     if len(cells) == width:
         return cells
-    counts = (
-        f"{table.place(record.line)} ({quoted(cells[0])}) has {len(cells)} cells, but the header has {width}."
-    )
+    where = f"{table.place(record.line)} ({quoted(cells[0])})"
+    counts = f"{where} has {len(cells)} cells, but the header has {width}."
     if any(map(str.strip, cells[width:])):
         raise InputError(f"{counts} Look for a stray separator or an unquoted name in that line.")
     if any(names[len(cells) :]) and not pad:

@@ -52,6 +52,8 @@ class Candidate:
             return False
         words = [cell for cell in self.cells if not NUMBER_LIKE.fullmatch(cell)]
         numbers = set(self.cells) - set(words)
+        if 4 * sum("." in cell for cell in numbers) >= len(self.cells):
+            return False
         # Many cells of one word, such as "n.d.", are gaps in a column of numbers.
         return 2 * len(words) > len(self.cells) and not (numbers and len(set(words)) <= min(2, len(numbers)))
 
@@ -125,7 +127,8 @@ def _follow_options(columns: list[Candidate], options: ReadOptions) -> None:
                 raise ReadError(f"There is no column {quoted(address)}. The columns are {names}.", option)
             if role == "id" and len(found) > 1:
                 raise ReadError(
-                    f"{quoted(address)} names {len(found)} columns. Give a position, as in @{found[0].index + 1}.",
+                    f"{quoted(address)} names {len(found)} columns. "
+                    f"Give a position, as in @{found[0].index + 1}.",
                     option,
                 )
             for column in found:
@@ -160,6 +163,7 @@ def _choose_id(columns: list[Candidate], layout: Layout) -> None:
     first = free[0]
     texts = [column for column in free[1:20] + free[20:][-3:] if column.is_text]
     named = [column for column in texts if headings.ID_HEADING.search(column.name)]
+    named.sort(key=lambda column: "name" in column.name.lower())
     if first.counts_rows and first.is_headed(headings.ROW_NUMBER) and texts and texts[0] is free[1]:
         first.take("ignored", "numbers the rows")
         _choose_id(columns, layout)
@@ -167,8 +171,6 @@ def _choose_id(columns: list[Candidate], layout: Layout) -> None:
         named[0].take("id", "is headed as an id")
     elif texts and _holds_measurements(first, named):
         (named or texts)[0].take("id", "is the first column of names")
-    elif _holds_measurements(first, named):
-        first.take("id", "is the first column, although it holds measurements")
     else:
         first.take("id", "is the first column")
 

@@ -11,9 +11,10 @@ _WITH_COMMA = re.compile(r"[-+−]?(?:[\d. '’\xa0\u202f]*,\d+(?:[eE][-+]?\d+)?
 
 
 def decimal_mark(name: str, sampled: Iterable[str], trust_points: bool) -> str | None:
-    """ "point", "comma", or None where the cells do not show one. Refuses to guess at 1,234."""
+    """Returns "point", "comma", or None if the cells show neither. Refuses to guess at 1,234."""
     cells = list(sampled)
-    if trust_points and "," not in "".join(cells):
+    fractions = (cell.count(".") == 1 and not _EITHER.fullmatch(cell) for cell in cells)
+    if "," not in "".join(cells) and (trust_points or any(fractions)):
         return "point"
     unclear = [cell for cell in cells if _EITHER.fullmatch(cell)]
     clear = set(cells) - set(unclear)
@@ -26,8 +27,8 @@ def decimal_mark(name: str, sampled: Iterable[str], trust_points: bool) -> str |
     grouped = 5 * len(whole) > len(cells) and 100 <= max(whole) < 1000
     if doubt := next((cell for cell in unclear if "," in cell or grouped), None):
         raise ReadError(
-            f"{name}: {quoted(doubt)} could mean {doubt.replace(',', '.')} or {re.sub('[.,]', '', doubt)}, and "
-            "no other cell settles it. Choose the decimal mark: point or comma.",
+            f"{name}: {quoted(doubt)} could mean {doubt.replace(',', '.')} or {re.sub('[.,]', '', doubt)}, "
+            "and no other cell settles it. Choose the decimal mark: point or comma.",
             "decimal",
         )
     return None

@@ -82,7 +82,8 @@ class Workbook:
             names = archive.namelist()
             if "xl/workbook.xml" not in names:
                 raise InputError(
-                    f"{self.name} is an office document, but no .xlsx workbook. Save the table as .xlsx or CSV."
+                    f"{self.name} is an office document, but no .xlsx workbook. "
+                    "Save the table as .xlsx or CSV."
                 )
             self._spend(sum(entry.file_size for entry in archive.infolist()))
             lengths = [0]

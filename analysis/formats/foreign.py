@@ -40,7 +40,10 @@ _KINDS = [
     (rb"\{\\rtf", f"a formatted (RTF) document. {_TABLE}"),
     (rb'\s*(\{\s*"|\[\s*[{\[])', f"a JSON document. {_TABLE}"),
     (rb"version https://git-lfs", "a Git LFS pointer to a file. Download the file itself and upload that."),
-    (rb"(?!\xff\xfe|\xfe\xff)[^\0]*\0", f"not text, nor any format that Concolor reads. {_TABLE}"),
+    (
+        rb"(?!\xff\xfe|\xfe\xff)[^\0]*\0",
+        f"not text (it holds NUL bytes), nor any other format that Concolor reads. {_TABLE}",
+    ),
 ]
 
 

@@ -8,7 +8,7 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 
 
 def words_of(heading: str) -> str:
-    """ "adj.P.Val" and "adjPVal" both become "adj p val"."""
+    """Turns "adj.P.Val" into "adj p val", and "baseMean" into "base mean"."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading)
     return re.sub(r"[\W_]+", " ", spaced).strip().lower()
 
@@ -29,7 +29,8 @@ ATTRIBUTE = _any_of(
     r"(.* )?(entrez|ncbi|locus ?link|hgnc|omim|mgi|unigene|refseq|pubmed|taxon)( ?gene)?( ?(id|acc)s?)?",
     r"(gene|probe|probe ?set|transcript|clone|spot|feature|tax|protein|cluster|su|lu|u|g)? ?ids?",
     r"(gene ?)?(symbol|name|description|title|bio ?type)s?|genes?|orf|accession|alias|notes?|comments?",
-    r"(gene|transcript|tx|exon|exonic|cds|eff|effective|feature|union|protein|sequence) ?(length|len|size)( bp)?",
+    r"(gene|transcript|tx|exon|exonic|cds|eff|effective|feature|union|protein|sequence)"
+    r" ?(length|len|size)( bp)?",
     r"length( k?bp?)?|gc( ?(content|percent|pct))?|(percentage gene gc|mol weight).*|mw( k ?da)?",
 )
 # The same, but "Start" or "Block 2" could name a sample, so the cells must be whole numbers too.
@@ -40,7 +41,8 @@ WHOLE_ATTRIBUTE = _any_of(
 )
 TEST_RESULT = _any_of(
     r"(.* )?([pq] ?val(ue)?s?|p ?adj(usted)?|adj(usted)? ?p|fdr|fwer|lfdr|bonferroni|lfc ?se|pr f)( .*)?",
-    r"(.* )?(base ?mean ?[ab]?|ave ?expr|std ?dev|stdev|std err(or)?|variance|statistic|[tf] ?(test|stat))( .*)?",
+    r"(.* )?(base ?mean ?[ab]?|ave ?expr|std ?dev|stdev|std err(or)?|variance|statistic|[tf] ?(test|stat))"
+    r"( .*)?",
     r"log ?cpm|a ?mean|signal to noise|max ?t|dispersion|conf (lo|hi)",
 )
 # These stand in for samples in a table that has none.

@@ -61,7 +61,7 @@ def find_layout(table: Table, options: ReadOptions) -> Layout:
                 f"{len(names) + 1}. Give every column a name."
             )
         layout.names, layout.shifted, layout.format = ["", *names], True, "R table"
-    _recognise_pcl(layout)
+    _recognise_pcl(layout, below)
     layout.top = _array_rows(table, layout, missing_words(options))
     return layout
 
@@ -69,7 +69,7 @@ def find_layout(table: Table, options: ReadOptions) -> Layout:
 def headerless(table: Table, kind: str) -> Layout:
     width = usual_width([record.cells for record in table.head])
     names = ["", *(f"Column {number}" for number in range(2, width + 1))]
-    return Layout(kind, names, table.preamble[-1] if table.preamble else START)
+    return Layout(kind, names, (table.preamble[-1] if table.preamble else START)._replace(line=0))
 
 
 def lacks_first_heading(names: list[str], below: list[list[str]]) -> bool:
@@ -118,12 +118,15 @@ def _res(table: Table, header: Record, names: list[str]) -> Layout:
     return layout
 
 
-def _recognise_pcl(layout: Layout) -> None:
+def _recognise_pcl(layout: Layout, below: list[list[str]]) -> None:
     names = [name.upper() for name in layout.names]
     marks = [i for i, name in enumerate(names) if name in ("GWEIGHT", "GORDER")]
     if marks or names[0] == "GID":
         layout.format = "CDT" if names[0] == "GID" else "PCL"
-        layout.first_array = marks[-1] + 1 if marks and any(names[marks[-1] + 1 :]) else None
+        after = (
+            (cell.strip() for row in below for cell in row[marks[-1] + 1 : -1] or row[-1:]) if marks else ()
+        )
+        layout.first_array = marks[-1] + 1 if any(map(NUMBER_LIKE.fullmatch, after)) else None
         layout.description = names.index("NAME", 1) if "NAME" in names[1:] else None
 
 

@@ -39,10 +39,7 @@ class Matrix:
 
 
 def read_matrix(table: Table, layout: Layout, options: ReadOptions, limits: Limits, report: Report) -> Matrix:
-    report.format, report.header_line = (
-        layout.format,
-        layout.header.line if layout.names[0] or layout.header.line else 0,
-    )
+    report.format, report.header_line = layout.format, layout.header.line
     rows = _sample(table, layout, options)
     report.columns = assign_roles(layout, rows, options)
     arrays = _indexes(report, "array")
@@ -51,13 +48,14 @@ def read_matrix(table: Table, layout: Layout, options: ReadOptions, limits: Limi
     limits.check_cells(table.line_count - layout.before_genes.next_line + 1, len(layout.names) - 1)
     body = _body(table, layout, rows, options, report)
     values, texts = body.read(layout.before_genes)
-    if layout.gene_count not in (None, len(values)):
+    top = _top_rows(table, layout, arrays)
+    row_count = len(values)
+    values, texts = _only_genes(values, texts, top, report)
+    if layout.gene_count not in (None, row_count, len(values)):
         raise InputError(
-            f"{table.name} promises {layout.gene_count:,} genes in its first lines, but holds {len(values):,}. "
+            f"{table.name} promises {layout.gene_count:,} genes at its top, but holds {len(values):,}. "
             "Correct the number, or download the file again."
         )
-    top = _top_rows(table, layout, arrays)
-    values, texts = _only_genes(values, texts, top, report)
     if all(np.isnan(values[start : start + 1000]).all() for start in range(0, len(values), 1000)):
         raise InputError(f"{table.name} has no values: every cell of its arrays is missing.")
     array_leaves = top.pop("AID", None)
@@ -95,7 +93,7 @@ def _no_arrays(table: Table, columns: list[Column]) -> ReadError:
         )
     if aside := _set_aside(columns):
         return ReadError(
-            f"{table.name} has no samples: its numbers ({listed(aside)}) are statistics or properties of genes. "
+            f"{table.name} has no samples: its numbers ({listed(aside)}) describe genes or are statistics. "
             "Upload the table with a column for each sample, or choose the array columns.",
             "array_columns",
         )
@@ -123,8 +121,8 @@ def _body(table: Table, layout: Layout, rows: list[list[str]], options: ReadOpti
     trusted = table.from_workbook or table.is_geo or table.separator == ","
     decimal = options.decimal or decimal_mark(table.name, cells, trusted)
     report.decimal = "comma" if decimal == "comma" else "point"
-    if decimal == "point" and not options.decimal and not any("." in cell for cell in cells) and trusted:
-        decimal = "point" if any("," in cell for cell in cells) else None
+    if not options.decimal and not re.search("[.,]", "".join(cells)):
+        decimal = None  # nothing has shown what a later 1,234 would mean
     gaps = Counter(cell for cell in cells if cell and cell.lower() in missing)
     usual_gap = gaps.most_common(1)[0][0] if gaps else "null" if table.is_geo else None
     return Body(table, layout.names, arrays, Notation(missing, decimal), usual_gap, options.pad_short_rows)
@@ -150,10 +148,9 @@ def _only_genes(
     """Takes out totals, a counting program's summary, and an EWEIGHT row that was sorted in with the genes."""
     ids = texts[_indexes(report, "id")[0]]
     summary, misplaced = ids.str.contains(_SUMMARY_ROW), ids.is_in(ARRAY_ROWS)
+    mark = "," if report.decimal == "comma" else "."
     for row in misplaced.arg_true():
-        top.setdefault(ids[row], ["" if np.isnan(value) else f"{value:.17e}" for value in values[row]])
-        if report.decimal == "comma":
-            top[ids[row]] = [cell.replace(".", ",") for cell in top[ids[row]]]
+        top.setdefault(ids[row], [str(value).replace(".", mark) for value in values[row].tolist()])
     if summary.any():
         report.notes.append(f"Summary rows were left out: {listed(ids.filter(summary).to_list())}.")
     genes = ~(summary | misplaced)
@@ -174,8 +171,9 @@ def _genes(
         column = report.columns[index]
         if column.reason == "is empty" and (cells != "").any():
             raise ReadError(
-                f"{table.place(layout.header.line, index)} has no heading, but {quoted(cells.filter(cells != '')[0])} "
-                "stands under it. Give the column a name, or choose to ignore it.",
+                f"{table.place(layout.header.line, index)} has no heading, but "
+                f"{quoted(cells.filter(cells != '')[0])} stands under it. "
+                "Give the column a name, or choose to ignore it.",
                 "ignored_columns",
                 column.address,
             )
@@ -188,9 +186,10 @@ def _genes(
     description = 0 if paired else layout.description
     keys = distinct_names("NAME" if i == description else names[i] or f"Column {i + 1}" for i in described)
     if aside := _set_aside(report.columns):
-        report.notes.append(
-            f"Columns of numbers that are kept as annotations, not as arrays: {listed(aside, 12)}."
-        )
+        report.notes.append(f"Columns of numbers kept as annotations, not as arrays: {listed(aside, 12)}.")
+    first, *_, last = _indexes(report, "array") * 2
+    if amid := [names[i] for i in described if first < i < last and report.columns[i].reason == "holds text"]:
+        report.notes.append(f"Columns of words among the arrays, kept as annotations: {listed(amid)}.")
     weights = [_weights(table, "GWEIGHT", texts[i], ids, notation) for i in _indexes(report, "weight")]
     annotations = {key: cells.to_list() for key, cells in zip(keys, described.values(), strict=True)}
     return Axis.of(ids.to_list(), title, annotations, weights[0] if weights else None)

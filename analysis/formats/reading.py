@@ -31,7 +31,9 @@ from analysis.sheets.reading import cls_sheet, table_sheet
 from analysis.tree import Tree
 
 Paths = str | Path | Iterable[str | Path]
-_NOT_DATA = re.compile(r"(?i)(^|/)(readme|licen[cs]e|md5)[^/]*$|\.(log|md|summary|jtv)$|Log\.(\w+\.)?out$")
+_NOT_DATA = re.compile(
+    r"(?i)(^|/)(readme|licen[cs]e|md5)[^/]*$|\.(log|md|summary|jtv)$|Log\.(\w+\.)?out$|aux_info/|libParams/"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,7 +142,7 @@ def _read_main(parts: _Parts, options: ReadOptions, limits: Limits, report: Repo
         table = others.pop()
         matrix = read_matrix(table, find_layout(table, options), options, limits, report)
     for table in others + [book.table(book.sheets[0]) for book in books]:
-        if parts.trees or "aux_info/" in table.name or "libParams/" in table.name:
+        if parts.trees:
             parts.unused.append(table.name)
         else:
             parts.sheets.append((table.name, table_sheet(table, limits)))
@@ -154,7 +156,7 @@ def _is_one_feature_count(table: Table) -> bool:
 def _read_workbook(
     book: Workbook, parts: _Parts, options: ReadOptions, limits: Limits, report: Report
 ) -> Matrix:
-    """Reads the chosen sheet, else the first that holds a matrix: legends and sample lists often come first."""
+    """Reads the chosen sheet, else the first with a matrix: legends and sample lists often come first."""
     report.sheets = book.sheets
     if options.sheet:
         report.sheet = book.find(options.sheet)
@@ -184,9 +186,9 @@ def _likeliest_sheet(book: Workbook) -> tuple[str, Table]:
         table = book.table(name)
         rows = [cells[1:] for cells in table.spread(START, 200)]
         numbers = sum(bool(NUMBER_LIKE.fullmatch(cell)) for row in rows for cell in row)
+        found.append((numbers * table.line_count / max(1, len(rows)) * (name != SAMPLE_SHEET), name, table))
         if table.line_count > 200 and numbers > 2 * len(rows):
-            return name, table
-        found.append((numbers, name, table))
+            break
     most = max(numbers for numbers, _, _ in found)
     return next((name, table) for numbers, name, table in found if 2 * numbers >= most)
 

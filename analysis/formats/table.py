@@ -101,7 +101,7 @@ class Table:
                         f"{self.place(number)} has more than the limit of {MOST_COLUMNS:,} columns."
                     )
                 cells, lines = self._next_row(line.decode().rstrip("\n"), stream)
-                if any(map(str.strip, cells)):
+                if any(map(str.strip, cells)) and not line.startswith(b"```"):  # a fence, pasted along
                     yield Record(number, cells, stream.tell(), number + lines)
                 elif (empty := empty + 1) > _MOST_PASSED_LINES:
                     raise InputError(f"{self.name} has more than {_MOST_PASSED_LINES:,} empty lines.")

@@ -6,10 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from analysis.errors import InputError
-from analysis.formats.upload import BLOCK_BYTES, File, Upload
-from analysis.limits import in_words
+from analysis.formats.upload import BLOCK_BYTES, File, Upload, line_too_long
 
-LONGEST_LINE = BLOCK_BYTES
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 def as_utf8(file: File, upload: Upload) -> tuple[Path, int]:
@@ -47,9 +46,8 @@ def _survey(path: Path, name: str) -> tuple[int, bool, bytes]:
                     sample = block = sample + more  # so that it ends on a whole character
             feeds, broken = count_byte(block, "\n"), b"\r" in block
             unbroken = 0 if feeds or broken else unbroken + len(block)
-            if unbroken >= LONGEST_LINE:
-                limit = in_words(LONGEST_LINE // 10**6 * 10**6)
-                raise InputError(f"{name}, line {lines + 1:,} is longer than the limit of {limit} a line.")
+            if unbroken >= BLOCK_BYTES:
+                raise line_too_long(name)
             lines, returns, last = lines + feeds, returns or broken, block[-1:]
     return lines + (last != b"\n"), not (returns or sample), sample
 
@@ -57,5 +55,6 @@ def _survey(path: Path, name: str) -> tuple[int, bool, bytes]:
 def _encoding(sample: bytes) -> str:
     from charset_normalizer import from_bytes  # slow to import
 
-    match = from_bytes(sample, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
-    return match.encoding if match else "utf_8"
+    # Of those that fit, the first is taken: its scores suit prose, and can rank a table's UTF-8 below cp1252.
+    fits = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False)
+    return min((fit.encoding for fit in fits), key=_ENCODINGS.index, default="utf_8")

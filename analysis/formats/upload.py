@@ -114,28 +114,37 @@ class Upload:
     def _copy(self, name: str, stream: IO[bytes]) -> File:
         path = self.new_path()
         with path.open("wb") as copy:
-            while block := stream.read(BLOCK_BYTES):
+            block = stream.read(BLOCK_BYTES)
+            is_text = not _is_container(block)
+            # The start of a FASTQ or BAM file says all there is to say about it.
+            is_foreign = is_text and what_else(block[:4096])
+            while block:
                 self.spend(len(block))
-                start = block[:4096] if copy.tell() == 0 else b""
                 copy.write(block)
-                # The start of a FASTQ or BAM file says all there is to say about it.
-                if start and not is_container(start) and what_else(start):
+                if is_foreign:
                     break
+                if is_text and len(block) == BLOCK_BYTES and b"\n" not in block and b"\r" not in block:
+                    raise line_too_long(name)
+                block = stream.read(BLOCK_BYTES)
         return _file(name, path)
 
 
-def is_container(start: bytes) -> bool:
+def line_too_long(name: str) -> InputError:
+    return InputError(f"{name} has a line longer than the limit of {BLOCK_BYTES >> 20} MB.")
+
+
+def _is_container(start: bytes) -> bool:
     return start.startswith((b"PK", b"\xd0\xcf\x11\xe0", *_COMPRESSED)) or start[257:262] == b"ustar"
 
 
-def zipped_names(file: File) -> list[str]:
+def _zipped_names(file: File) -> list[str]:
     with zipfile.ZipFile(file.path) as archive:
         return archive.namelist()
 
 
 def _is_archive(file: File) -> bool:
     if file.start.startswith((b"PK\x03\x04", b"PK\x05\x06")):  # office documents are zips too
-        return not {"[Content_Types].xml", "mimetype", "Index/Document.iwa"} & set(zipped_names(file))
+        return not {"[Content_Types].xml", "mimetype", "Index/Document.iwa"} & set(_zipped_names(file))
     return file.start[257:262] == b"ustar"
 
 

@@ -72,7 +72,8 @@ def _packaging(names: list[str]) -> dict[str, str]:
     return {
         "[Content_Types].xml": (
             f'<Types xmlns="{_SCHEMAS}/package/2006/content-types">'
-            '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
+            '<Default Extension="rels" '
+            'ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
             f'<Override PartName="/xl/workbook.xml" ContentType="{kind}.sheet.main+xml"/>{types}</Types>'
         ),
         "_rels/.rels": _links("officeDocument", {1: "xl/workbook.xml"}),

@@ -5,6 +5,7 @@ no pairing is a guess; what is left over is listed.
 """
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -62,8 +63,12 @@ def attach(
     return Attachment(annotated, column, matched, unmatched, unused, _suggest(unmatched, unused))
 
 
+def _folded(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
 def _without_path(name: str) -> str:
-    lower = name.strip().casefold()
+    lower = _folded(name)
     stem = _FILE_ENDING.sub("", lower[-300:])
     # Only a file has folders: "WT/KO" is a name.
     return re.split(r"[/\\]", stem)[-1] if stem != lower or lower.startswith(("/", "./")) else lower
@@ -79,7 +84,7 @@ def _without_zeros(name: str) -> str:
     return spelled.lstrip("0") or "0" if spelled.isdecimal() else spelled
 
 
-_SPELLINGS: tuple[Callable[[str], str], ...] = (str, str.casefold, _without_path, _as_r_would, _without_zeros)
+_SPELLINGS: tuple[Callable[[str], str], ...] = (str, _folded, _without_path, _as_r_would, _without_zeros)
 
 
 def _pair(ids: Iterable[str], names: Iterable[str], pairs: Mapping[str, str]) -> dict[str, str]:
@@ -176,7 +181,7 @@ def _suggest(unmatched: list[str], unused: list[str]) -> dict[str, str]:
 
 
 def _extends(longer: str, shorter: str) -> bool:
-    """ "treated1fb" extends "treated1"; "treated10" and "untreated1" do not."""
+    """The name "treated1fb" extends "treated1"; "treated10" and "untreated1" do not."""
     if len(shorter) < 2 or shorter not in longer:
         return False
     return bool(re.search(rf"(?<![a-z\d]){re.escape(shorter)}(?!\d)", longer))

@@ -106,11 +106,17 @@ def table_sheet(table: Table, limits: Limits) -> Sheet:
 def _sheet(table: Table, columns: dict[str, list[str]]) -> Sheet:
     if not any(columns.values()):
         raise InputError(f"{table.name} has a header, but no rows under it.")
-    stripped = (pl.Series([name, *cells]).str.strip_chars() for name, cells in columns.items())
-    names, *rows = zip(
-        *((s if table.from_workbook else as_typed(s)).to_list() for s in stripped), strict=True
-    )
+    tidied = (_tidy(table, pl.Series([name, *cells])) for name, cells in columns.items())
+    names, *rows = zip(*tidied, strict=True)
     return Sheet(columns=tuple(distinct_names(names)), rows=tuple(rows))
+
+
+def _tidy(table: Table, column: pl.Series) -> list[str]:
+    """Cells that look alike become alike, so that no group is split by an unseen difference."""
+    column = column.str.normalize("NFC").str.replace_all("\xa0", " ").str.strip_chars()
+    if table.separator == ";" and column[1:].str.contains(r"^(?:-?\d+(?:,\d+)?|NA|)$").all():
+        column = column.str.replace(r"^(-?\d+),(\d+)$", "${1}.${2}")  # doses and times with decimal commas
+    return (column if table.from_workbook else as_typed(column)).to_list()
 
 
 def _check_size(table: Table, width: int, limits: Limits) -> None:
