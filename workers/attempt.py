@@ -34,7 +34,8 @@ def attempt(job_id: str, pool: Pool) -> bool:
         child.ask({"job": str(job.id), "attempt": job.attempt, "sharing": pool.busy})
         ending = _watch(job, child, pool)
     _tidy(job, keep=_record(job, ending))
-    logger.info("%s job %s: %s after %.2f s", job.kind, job.id, *ending, time.monotonic() - start)
+    verdict = "done" if "outcome" in ending else next(iter(ending))
+    logger.info("%s job %s: %s after %.2f s", job.kind, job.id, verdict, time.monotonic() - start)
     return True
 
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import reverse
 
@@ -28,6 +30,10 @@ class SignInRequired(LoginRequiredMiddleware):
     def handle_no_permission(self, request: HttpRequest, view_func: Callable[..., Any]) -> Any:
         if from_script(request):
             return _unauthorized("Sign in, or send an API token as 'Authorization: Bearer TOKEN'.")
+        if request.method == "POST":
+            # A form's own address may take nothing but POST, so the way back is to the page that held it.
+            page = urlsplit(request.headers.get("Referer", "/"))
+            return redirect_to_login(page._replace(scheme="", netloc="").geturl())
         return super().handle_no_permission(request, view_func)
 
 

@@ -1,3 +1,5 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
@@ -64,3 +66,18 @@ def test_the_chosen_theme_is_remembered(owner_page, live_server):
     owner_page.get_by_label("Switch between light and dark").click()
     owner_page.reload()
     expect(owner_page.locator("html")).to_have_attribute("data-theme", "dark")
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_the_pages_pass_axe(owner_page, live_server, dataset, result, theme):
+    def violations(path):
+        owner_page.goto(live_server.url + path)
+        return [(path, found["id"]) for found in Axe().run(owner_page).response["violations"]]
+
+    waiting = start_method(dataset.owner, dataset, "cluster", {}, [])
+    owner_page.emulate_media(color_scheme=theme)
+    paths = ["/", "/accounts/", dataset.get_absolute_url(), f"/datasets/{dataset.id}/analyse"]
+    found = [violation for path in (*paths, waiting.get_absolute_url()) for violation in violations(path)]
+    owner_page.goto("about:blank")
+    owner_page.context.clear_cookies()
+    assert found + violations("/accounts/login/") + violations("/accounts/signup/") == []

@@ -15,6 +15,11 @@ def test_an_expired_session_returns_the_user_to_where_they_were(as_owner):
     assert sign_in(url=as_owner.get("/?q=yeast").url).url == "/?q=yeast"
 
 
+def test_a_form_sent_too_late_returns_to_the_page_that_held_it(owner, client):
+    late = client.post("/accounts/tokens/", headers={"Referer": "http://testserver/accounts/?a=1"})
+    assert sign_in(url=late.url).url == "/accounts/?a=1"
+
+
 def test_a_script_is_told_where_to_sign_in_rather_than_redirected(db, client):
     response = client.get("/", headers={"X-Requested-With": "fetch"})
     assert (response.status_code, response.json()["login"]) == (401, "/accounts/login/")
