@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeVar, cast
 
 import numba
@@ -23,12 +23,22 @@ R = TypeVar("R")
 _budget: ContextVar[int | None] = ContextVar("threads", default=None)
 _watcher: ContextVar[Callable[[float], None] | None] = ContextVar("watcher", default=None)
 _LONG_PASS = 200  # items
+_jit = partial(
+    numba.njit, nogil=True, fastmath={"reassoc", "contract"}, error_model="numpy", no_cfunc_wrapper=True
+)
 
 
 def kernel(function: F) -> F:
     """Compiles a function. Sums may be reordered, so that they vectorise; NaN keeps its meaning."""
-    jit = numba.njit(cache=True, nogil=True, fastmath={"reassoc", "contract"}, error_model="numpy")
-    return cast(F, jit(function))
+    return cast(F, _jit(cache=True)(function))
+
+
+def inner_kernel(function: F) -> F:
+    """For a function that only kernels call, and that makes no array.
+
+    It counts no references to its arguments, which would cost more than a short distance does.
+    """
+    return cast(F, _jit(_nrt=False, forceinline=True, no_cpython_wrapper=True)(function))
 
 
 def thread_count() -> int:

@@ -9,13 +9,14 @@ points plus an offset for each. Such clusters are *pooled*: a merge leaves one p
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from analysis.clustering.blocks import Block, Measure, Reals, buffer
-from analysis.clustering.metrics import Space, distance, squared_gap
-from analysis.compute import in_parallel, kernel, spans
+from analysis.clustering.blocks import Block, Measure, buffer
+from analysis.clustering.metrics import Reals, Space, distance, squared_gap
+from analysis.compute import in_parallel, inner_kernel, kernel, spans
 from analysis.dataset import Floats, Positions
 
 COMPLETE, AVERAGE, WARD = range(3)
@@ -63,7 +64,7 @@ def remaining(clusters: Clusters) -> Positions:
     return np.flatnonzero(clusters.parents == np.arange(len(clusters.parents)))
 
 
-@kernel
+@inner_kernel
 def find(shortcuts: Positions, point: int) -> int:
     while shortcuts[point] != point:
         shortcuts[point] = shortcuts[shortcuts[point]]
@@ -71,7 +72,7 @@ def find(shortcuts: Positions, point: int) -> int:
     return point
 
 
-@kernel
+@inner_kernel
 def cluster_distance(space: Space, clusters: Clusters, a: int, b: int, room: Floats) -> float:
     link, p, q = 0.0, a, b
     for _ in range(clusters.member_counts[a]):
@@ -92,7 +93,7 @@ def cluster_distance(space: Space, clusters: Clusters, a: int, b: int, room: Flo
     return 2 * size_a * size_b / (size_a + size_b) * (link - clusters.spreads[a] - clusters.spreads[b])
 
 
-@kernel
+@inner_kernel
 def merged_distance(
     linkage: int, to_a: float, to_b: float, height: float, size_a: float, size_b: float, size: float
 ) -> float:
@@ -100,11 +101,11 @@ def merged_distance(
     if linkage == COMPLETE:
         return max(to_a, to_b)
     if linkage == AVERAGE:
-        return (size_a * to_a + size_b * to_b) / (size_a + size_b)
+        return size_a / (size_a + size_b) * to_a + size_b / (size_a + size_b) * to_b
     return ((size_a + size) * to_a + (size_b + size) * to_b - size * height) / (size_a + size_b + size)
 
 
-@kernel
+@inner_kernel
 def merge(space: Space, clusters: Clusters, a: int, b: int, height: float) -> None:
     """Merges b into a."""
     size = clusters.sizes[a] + clusters.sizes[b]
@@ -159,7 +160,7 @@ class ClusterMeasure:
         while cuts[-1] < len(ids):
             done = ends[cuts[-1] - 1] if cuts[-1] else 0
             cuts.append(max(int(np.searchsorted(ends, done + size, "right")), cuts[-1] + 1))
-        return in_parallel(lambda some: self._panel(some, size), np.split(ids, cuts[1:-1]))
+        return in_parallel(lambda some: self._panel(some, size), [ids[a:b] for a, b in pairwise(cuts)])
 
     def between(self, rows: Panel, columns: Panel) -> Reals:
         """The result is overwritten by this thread's next call."""

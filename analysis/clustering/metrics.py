@@ -1,12 +1,15 @@
 """The exact, float64 distance between two profiles, for every metric. Whatever is decided rests on this."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from analysis.clustering.ranks import kendall_tau, midranks
-from analysis.compute import kernel
+from analysis.compute import inner_kernel, kernel
 from analysis.dataset import Floats, Positions
+
+Reals = NDArray[np.floating[Any]]  # float32 while screening, else float64
 
 # How a space measures. With no cell missing, every metric that is a sum of products becomes COMPLETE.
 COMPLETE, CORRELATION, SQUARES, MANHATTAN, SPEARMAN, KENDALL = range(6)
@@ -32,7 +35,7 @@ def workspace(space: Space) -> Floats:
     return np.empty((4, space.points.shape[1] + 1))
 
 
-@kernel
+@inner_kernel
 def distance(space: Space, first: int, second: int, room: Floats) -> float:
     x, y, weights = space.points[first], space.points[second], space.weights
     if space.kind == COMPLETE:
@@ -62,7 +65,7 @@ def distances(space: Space, firsts: Positions, seconds: Positions) -> Floats:
     return found
 
 
-@kernel
+@inner_kernel
 def squared_gap(x: Floats, y: Floats) -> float:
     total = 0.0
     for k in range(len(x)):
@@ -70,7 +73,7 @@ def squared_gap(x: Floats, y: Floats) -> float:
     return total
 
 
-@kernel
+@inner_kernel
 def _shared_columns(x: Floats, y: Floats) -> int:
     shared = 0
     for k in range(len(x)):
@@ -78,7 +81,7 @@ def _shared_columns(x: Floats, y: Floats) -> int:
     return shared
 
 
-@kernel
+@inner_kernel
 def _mean_difference(x: Floats, y: Floats, weights: Floats, squared: bool) -> float:
     total = shared = 0.0
     for k in range(len(weights)):
@@ -90,7 +93,7 @@ def _mean_difference(x: Floats, y: Floats, weights: Floats, squared: bool) -> fl
     return total / shared
 
 
-@kernel
+@inner_kernel
 def _correlation(x: Floats, y: Floats, weights: Floats, centered: bool) -> float:
     # Measuring from a shared value keeps one pass accurate, and makes a flat profile's variance exactly 0.
     x0 = y0 = 0.0

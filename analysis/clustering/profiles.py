@@ -76,7 +76,7 @@ class Profiles:
         if self.metric == "euclidean":
             return np.sqrt(distances * self.weight_unit) * self.value_unit
         if self.metric == "mean-square":
-            return distances / self.space.total_weight * self.value_unit**2
+            return distances / self.space.total_weight * self.value_unit * self.value_unit
         if self.metric == "manhattan":
             return distances * self.weight_unit * self.value_unit
         return distances

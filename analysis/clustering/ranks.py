@@ -6,7 +6,7 @@ A pair then needs only counting.
 
 import numpy as np
 
-from analysis.compute import kernel
+from analysis.compute import inner_kernel, kernel
 from analysis.dataset import Floats, Positions
 
 
@@ -27,7 +27,7 @@ def _levels(values: Floats, order: Positions) -> Floats:
     return found
 
 
-@kernel
+@inner_kernel
 def midranks(x: Floats, partner: Floats, weights: Floats, ranks: Floats, tally: Floats) -> None:
     """Ranks the levels `x` among the columns that `partner` has too, and leaves NaN in the others."""
     tally[:] = 0
@@ -43,7 +43,7 @@ def midranks(x: Floats, partner: Floats, weights: Floats, ranks: Floats, tally: 
         ranks[k] = np.nan if np.isnan(x[k] + partner[k]) else tally[np.uint32(x[k])]
 
 
-@kernel
+@inner_kernel
 def kendall_tau(x: Floats, y: Floats, weights: Floats, room: Floats) -> float:
     """τ-b in d log d: columns enter a Fenwick tree over y's levels, in the order of x's."""
     columns = len(x)

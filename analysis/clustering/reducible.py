@@ -2,12 +2,10 @@
 
 import numpy as np
 
-from analysis.clustering import metrics
-from analysis.clustering.blocks import can_screen
 from analysis.clustering.clusters import Clusters, remaining
 from analysis.clustering.merges import Merges
 from analysis.clustering.metrics import Space
-from analysis.clustering.shortlists import empty_shortlists, scan_and_merge
+from analysis.clustering.shortlists import Shortlists, empty_shortlists, scan_and_merge
 from analysis.clustering.table import merge_remaining
 
 SMALL_TABLE = 700  # clusters: up to here a table is quickest, whatever the data
@@ -21,34 +19,28 @@ def table_bytes(points: int) -> int:
 def merge_reducible(space: Space, clusters: Clusters) -> Merges:
     if clusters.pooled:
         space = space._replace(points=space.points.copy(), offsets=space.offsets.copy())
-        _merge_pooled(space, clusters)
-    else:
-        _merge_small_clusters(space, clusters)
-    merge_remaining(space, clusters, table_bytes(len(space.points)))
+    due = (_merge_pooled if clusters.pooled else _merge_small_clusters)(space, clusters).nearest_bounds()
+    merge_remaining(space, clusters, due, table_bytes(len(space.points)))
     absorbed = np.argsort(clusters.times)[:-1]
     return Merges(clusters.parents[absorbed], absorbed, clusters.heights[absorbed])
 
 
-def _merge_pooled(space: Space, clusters: Clusters) -> None:
+def _merge_pooled(space: Space, clusters: Clusters) -> Shortlists:
     """A scan costs less with every merge, so shortlists pay nearly to the end."""
     lists, stale = empty_shortlists(len(space.points)), remaining(clusters)
     while len(space.points) - clusters.merges[0] > SMALL_TABLE:
         stale = scan_and_merge(space, clusters, lists, stale, most_pairs=1)
+    return lists
 
 
-def _merge_small_clusters(space: Space, clusters: Clusters) -> None:
-    """Every scan visits all pairs of points, and about halves the clusters."""
+def _merge_small_clusters(space: Space, clusters: Clusters) -> Shortlists:
+    """Every scan visits all pairs of points and at best halves the clusters: it pays only in memory."""
     points = left = len(space.points)
-    most_pairs = 32
-    while left > SMALL_TABLE and (8 * left**2 > table_bytes(points) or _scan_pays(space, left)):
-        scan_and_merge(space, clusters, empty_shortlists(points), remaining(clusters), most_pairs)
+    lists, most_pairs = empty_shortlists(points), 32
+    while 8 * left**2 > table_bytes(points):
+        scan_and_merge(space, clusters, lists, remaining(clusters), most_pairs)
         before, left = left, points - int(clusters.merges[0])
-        if left > 0.85 * before:
-            return  # the tree is a chain, which only stored rows can follow quickly
+        if left > 0.7 * before:
+            break  # clusters are growing a leaf at a time, which only stored rows can follow quickly
         most_pairs *= 4
-
-
-def _scan_pays(space: Space, left: int) -> bool:
-    """Weighs one more scan against the cells that it takes off the table, in multiplications."""
-    pair = (len(space.weights) + 20) * (1 if space.kind == metrics.COMPLETE else 2.5)
-    return can_screen(space) and len(space.points) ** 2 / 2 * pair < 350 * left**2
+    return lists

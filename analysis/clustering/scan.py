@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from analysis.clustering.blocks import Reals
-from analysis.compute import in_parallel, kernel
+from analysis.clustering.metrics import Reals
+from analysis.compute import in_parallel, inner_kernel, kernel
 from analysis.dataset import Floats, Positions
 
 
@@ -107,7 +107,7 @@ def _keep_closest(
                     column_limits[j] = of_columns.distances[j, last]
 
 
-@kernel
+@inner_kernel
 def insert(ids: Positions, distances: Floats, row: int, newcomer: int, distance: float) -> None:
     """Puts a newcomer in its place in one row of sorted lists, if it has one."""
     last = ids.shape[1] - 1

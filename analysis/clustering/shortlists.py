@@ -22,10 +22,10 @@ from analysis.clustering.clusters import (
 )
 from analysis.clustering.metrics import Space, workspace
 from analysis.clustering.scan import insert, scan
-from analysis.compute import kernel
+from analysis.compute import inner_kernel, kernel
 from analysis.dataset import Floats, Mask, Positions
 
-LENGTH = 16
+LENGTH = 20
 _TIE = 1 + 1e-12  # distances this close differ only by rounding
 _NOBODY, _TOO_COSTLY = -1, -2
 
@@ -36,6 +36,9 @@ class Shortlists(NamedTuple):
     measured: Floats  # the candidate's size when its low was made exact, else 0
     bounds: Floats
     tied: Mask  # screening could not separate this cluster's nearest from the rest
+
+    def nearest_bounds(self) -> Floats:
+        return np.minimum(self.lows.min(axis=1, where=self.ids >= 0, initial=np.inf), self.bounds)
 
 
 def empty_shortlists(count: int) -> Shortlists:
@@ -82,7 +85,7 @@ def _unproven(
     return found[:count]
 
 
-@kernel
+@inner_kernel
 def _nearest(
     space: Space, clusters: Clusters, lists: Shortlists, cluster: int, most_pairs: int, room: Floats
 ) -> tuple[int, float]:
@@ -117,7 +120,7 @@ def _merge_proven(
     room, count = workspace(space), len(lists.ids)
     chain, reaches = np.empty(count, np.int64), np.empty(count)
     on_chain, cold = np.zeros(count, np.bool_), np.zeros(count, np.bool_)
-    seen = np.full(count, -1)
+    candidates, seen = np.empty(2 * LENGTH, np.int64), np.full(count, -1)
     for start in starts:
         depth = 0
         while depth or not cold[find(clusters.shortcuts, start)]:
@@ -129,7 +132,9 @@ def _merge_proven(
             # The chain can only meet itself further back through a tie.
             if depth > 1 and (gap >= reaches[depth - 1] or (other >= 0 and on_chain[other])):
                 a, b = min(top, chain[depth - 2]), max(top, chain[depth - 2])
-                _merge_lists(space, clusters, lists, a, b, reaches[depth - 1], most_pairs, seen, room)
+                _merge_lists(
+                    space, clusters, lists, a, b, reaches[depth - 1], most_pairs, candidates, seen, room
+                )
                 on_chain[a] = on_chain[b] = cold[a] = False
                 depth -= 2
             elif other < 0 or cold[top]:
@@ -141,7 +146,7 @@ def _merge_proven(
                 depth += 1
 
 
-@kernel
+@inner_kernel
 def _merge_lists(
     space: Space,
     clusters: Clusters,
@@ -150,6 +155,7 @@ def _merge_lists(
     b: int,
     height: float,
     most_pairs: int,
+    candidates: Positions,
     seen: Positions,
     room: Floats,
 ) -> None:
@@ -159,21 +165,21 @@ def _merge_lists(
         clusters.linkage, bound_a, bound_b, height, clusters.sizes[a], clusters.sizes[b], 1.0
     )
     merge(space, clusters, a, b, height)
-    candidates = np.empty(2 * LENGTH, np.int64)
-    for place in range(LENGTH):
-        candidates[place], candidates[LENGTH + place] = lists.ids[a, place], lists.ids[b, place]
-        lists.ids[a, place], lists.lows[a, place] = -1, np.inf
-    seen[a] = b
-    for candidate in candidates:
-        other = a if candidate < 0 else find(clusters.shortcuts, candidate)
-        if seen[other] != b:
-            seen[other] = b
-            if clusters.member_counts[a] * clusters.member_counts[other] > most_pairs:
-                lists.ids[a], lists.bounds[a] = -1, height
-                return
-            gap = cluster_distance(space, clusters, a, other, room)
-            if gap <= bound * _TIE:
-                insert(lists.ids, lists.lows, a, other, gap)
+    count, seen[a] = 0, b
+    for cluster in (a, b):
+        for candidate in lists.ids[cluster]:
+            other = a if candidate < 0 else find(clusters.shortcuts, candidate)
+            if seen[other] != b:
+                candidates[count], seen[other] = other, b
+                count += 1
+    lists.ids[a], lists.lows[a] = -1, np.inf
+    for other in candidates[:count]:
+        if clusters.member_counts[a] * clusters.member_counts[other] > most_pairs:
+            lists.ids[a], lists.bounds[a] = -1, height
+            return
+        gap = cluster_distance(space, clusters, a, other, room)
+        if gap <= bound * _TIE:
+            insert(lists.ids, lists.lows, a, other, gap)
     for place in range(LENGTH):
         lists.measured[a, place] = clusters.sizes[lists.ids[a, place]]
     lists.bounds[a] = min(bound, lists.lows[a, LENGTH - 1])

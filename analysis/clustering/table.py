@@ -1,174 +1,216 @@
-"""Merging the clusters that remain, by a nearest-neighbour chain over a table of their distances.
+"""Merging the clusters that remain, by nearest-neighbour chains over a table of their distances.
 
 A merge rewrites one row and no column, since walking a column of a large table misses the cache at every
-step. Instead each row replays the merges that it has missed when it is next read. Where the whole table would
-not fit, it holds some rows only, and the others are measured when the chain reaches them.
+step. Instead each row replays the merges that it has missed when it is next read.
+
+Where the whole table would not fit, it holds the rows of the clusters that are due to merge soonest, and
+exchanges a share of them whenever no two that it holds are each other's nearest.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from analysis.clustering.clusters import ClusterMeasure, Clusters, merge, merged_distance, remaining
-from analysis.clustering.metrics import Space
+from analysis.clustering.clusters import AVERAGE, ClusterMeasure, Clusters, merge, merged_distance, remaining
+from analysis.clustering.metrics import Reals, Space
 from analysis.clustering.scan import upper_triangle
-from analysis.compute import in_parallel, kernel
+from analysis.compute import in_parallel, inner_kernel, kernel, spans
 from analysis.dataset import Floats, Mask, Positions
 
-_ROWS_A_LOAD = 256
-_CHUNK = 128
+_CHUNK = 256
+_MERGES, _TOUCHED = range(2)
 
 
 class Table(NamedTuple):
     """Indexed by column: a cluster's place in `ids`."""
 
+    linkage: int
     ids: Positions
-    rows: Floats  # absorbed clusters, and a row's own, are infinitely far
+    sizes: Floats
+    gone: Mask
+    due: Floats  # no other cluster is closer than this
+    rows: Floats  # a cluster is infinitely far from itself
     slots: Positions  # which row holds a cluster's distances; −1 for none
-    replayed: Positions  # how many merges that row has taken in
-    merged: Positions  # a line a merge: the column kept, and the column absorbed
+    updated: Positions  # how many merges its row has taken in
+    merged: NDArray[np.uint32]  # a line a merge: the column kept, and the column absorbed
+    shares: Floats  # of the union's leaves, from the column kept
     details: Floats  # a line a merge: its height, and the two sizes
-    chain: Positions
-    reaches: Floats  # the distance by which each was reached
-    on_chain: Mask
-    counts: Positions  # of the merges, and of the chain
+    counts: Positions  # of the merges; the second only keeps the compiler from dropping a read
 
 
-def merge_remaining(space: Space, clusters: Clusters, most_bytes: int) -> None:
+def merge_remaining(space: Space, clusters: Clusters, due: Floats, most_bytes: int) -> None:
+    """`due` has, for each point that stands for a cluster, a lower bound on its next merge's height."""
     ids = remaining(clusters)
     count = len(ids)
-    height = min(count, max(most_bytes // (8 * count), 4))
     table = Table(
+        linkage=clusters.linkage,
         ids=ids,
-        rows=np.empty((height, count)),
+        sizes=clusters.sizes[ids],
+        gone=np.zeros(count, bool),
+        due=due[ids],
+        rows=np.empty((min(count, max(most_bytes // (8 * count), 8)), count)),
         slots=np.full(count, -1),
-        replayed=np.zeros(count, np.int64),
-        merged=np.empty((count, 2), np.int64),
+        updated=np.zeros(count, np.int64),
+        merged=np.empty((count, 2), np.uint32),
+        shares=np.empty(count),
         details=np.empty((count, 3)),
-        chain=np.empty(count, np.int64),
-        reaches=np.empty(count),
-        on_chain=np.zeros(count, bool),
         counts=np.zeros(2, np.int64),
     )
-    if height == count:
-        _fill(ClusterMeasure(space, clusters, precise=True), table)
-    while (wanted := _follow_chain(space, clusters, table)) >= 0:
-        _load(ClusterMeasure(space, clusters, precise=True), table, wanted)
+    measure, stuck = ClusterMeasure(space, clusters, precise=True), (0, 0)
+    while table.counts[_MERGES] < count - 1:
+        _exchange_rows(measure, table, stuck)
+        stuck = _follow_chains(space, clusters, table)
 
 
-def _fill(measure: ClusterMeasure, table: Table) -> None:
-    panels = measure.parts(table.ids, len(table.ids))
-    ends = np.cumsum([len(panel.ids) for panel in panels])
-    places = [slice(end - len(panel.ids), end) for panel, end in zip(panels, ends, strict=True)]
+def _exchange_rows(measure: ClusterMeasure, table: Table, stuck: tuple[int, int]) -> None:
+    # Holding the closest pair that a missing row kept apart ensures progress, whatever the ties.
+    due = table.due.copy()
+    due[list(stuck)] = -np.inf
+    held, absent = np.flatnonzero(table.slots >= 0), np.flatnonzero((table.slots < 0) & ~table.gone)
+    room = max(len(table.rows) - len(held), len(table.rows) // 3)
+    loaded = np.sort(absent[np.argsort(due[absent], kind="stable")[:room]])
+    # A large cluster's row costs much to measure again, so it stays.
+    points = measure.clusters.member_counts[table.ids[held]]
+    large = points > 2 * len(measure.clusters.sizes) / len(table.rows)
+    kept = np.lexsort((due[held], ~large, ~np.isin(held, stuck)))[: len(table.rows) - len(loaded)]
+    table.slots[np.delete(held, kept)] = -1
+    held = np.sort(held[kept])
+    slots = np.setdiff1d(np.arange(len(table.rows)), table.slots[held])[: len(loaded)]
+    table.slots[loaded], table.updated[loaded] = slots, table.counts[_MERGES]
+
+    def copy_known(some: Positions) -> None:
+        _update_rows(table, some)
+        table.rows[np.ix_(slots, some)] = table.rows[np.ix_(table.slots[some], loaded)].T
+
+    in_parallel(copy_known, [held[span] for span in spans(len(held), _CHUNK)])
+    _measure_rows(measure, table, loaded, np.flatnonzero((table.slots < 0) & ~table.gone))
+
+
+def _measure_rows(measure: ClusterMeasure, table: Table, columns: Positions, others: Positions) -> None:
+    """Fills the rows of `columns` with their distances to each other and to `others`."""
+    own = measure.parts(table.ids[columns], len(table.ids))
+    panels = [*own, *measure.parts(table.ids[others], len(table.ids))]
+    places = {panel: np.searchsorted(table.ids, panel.ids) for panel in panels}
 
     def fill(pair: tuple[int, int]) -> None:
-        i, j = pair
-        links = measure.between(panels[i], panels[j])
-        table.rows[places[j], places[i]] = links.T
-        table.rows[places[i], places[j]] = links
+        above, beside = panels[pair[0]], panels[pair[1]]
+        _store(table.rows, table.slots, places[above], places[beside], measure.between(above, beside))
 
-    in_parallel(fill, upper_triangle(len(panels)))
-    np.fill_diagonal(table.rows, np.inf)
-    table.slots[:] = np.arange(len(table.ids))
+    beyond = [(i, j) for j in range(len(own), len(panels)) for i in range(len(own))]
+    in_parallel(fill, upper_triangle(len(own)) + beyond)
+    table.rows[table.slots[columns], columns] = np.inf
 
 
-def _load(measure: ClusterMeasure, table: Table, wanted: int) -> None:
-    """Measures the wanted row and those likely to follow, in place of the rows cheapest to measure again."""
-    clusters, everyone = measure.clusters, remaining(measure.clusters)
-    alive = np.searchsorted(table.ids, everyone)
-    last_two = table.chain[max(table.counts[1] - 2, 0) : table.counts[1]]
-    absent = alive[table.slots[alive] < 0]
-    nearness = np.zeros(len(table.ids))
-    for slot in table.slots[last_two]:
-        nearness = table.rows[slot].copy() if slot >= 0 else nearness
-    nearness[wanted] = -np.inf
-    loaded = np.sort(
-        absent[np.argsort(nearness[absent], kind="stable")[: min(_ROWS_A_LOAD, len(table.rows) // 2)]]
+@kernel
+def _store(rows: Floats, slots: Positions, above: Positions, beside: Positions, links: Reals) -> None:
+    if slots[beside[0]] >= 0:
+        for j in range(len(beside)):
+            row = rows[slots[beside[j]]]
+            for i in range(len(above)):
+                row[np.uint64(above[i])] = links[i, j]
+    for i in range(len(above)):
+        row = rows[slots[above[i]]]
+        for j in range(len(beside)):
+            row[np.uint64(beside[j])] = links[i, j]
+
+
+@kernel
+def _follow_chains(space: Space, clusters: Clusters, table: Table) -> tuple[int, int]:
+    """Makes the merges that the rows at hand allow. Returns the closest pair that lacked a row."""
+    count = len(table.ids)
+    chain, reaches = np.empty(count, np.int64), np.empty(count)
+    on_chain, cold = np.zeros(count, np.bool_), np.zeros(count, np.bool_)
+    stuck, least_stuck = (0, 0), np.inf
+    for start in range(count):
+        depth = 0
+        while table.counts[_MERGES] < count - 1 and (depth or (table.slots[start] >= 0 and not cold[start])):
+            if depth == 0:
+                chain[0], depth = start, 1
+            top = chain[depth - 1]
+            on_chain[top] = True
+            _update_row(table, top)
+            row = table.rows[table.slots[top]]
+            other = _least(row.view(np.int64), table.gone)
+            gap = table.due[top] = row[other]
+            if depth > 1 and (gap >= reaches[depth - 1] or on_chain[other]):
+                a, b = min(top, chain[depth - 2]), max(top, chain[depth - 2])
+                _merge_rows(table, a, b, reaches[depth - 1])
+                merge(space, clusters, table.ids[a], table.ids[b], reaches[depth - 1])
+                on_chain[a] = cold[a] = False
+                depth -= 2
+            elif table.slots[other] < 0 or cold[top]:
+                if table.slots[other] < 0 and gap < least_stuck:
+                    stuck, least_stuck = (top, other), gap
+                for column in chain[:depth]:
+                    on_chain[column], cold[column] = False, True
+                depth = 0
+            else:
+                chain[depth], reaches[depth] = other, gap
+                depth += 1
+    return stuck
+
+
+@inner_kernel
+def _merge_rows(table: Table, a: int, b: int, height: float) -> None:
+    _update_row(table, a)
+    _update_row(table, b)
+    row_a, row_b, sizes = table.rows[table.slots[a]], table.rows[table.slots[b]], table.sizes
+    linkage, size_a, size_b, line = table.linkage, sizes[a], sizes[b], table.counts[_MERGES]
+    for j in range(len(row_a)):
+        row_a[j] = merged_distance(linkage, row_a[j], row_b[j], height, size_a, size_b, sizes[j])
+    sizes[a] += size_b
+    table.merged[line, 0], table.merged[line, 1], table.shares[line] = a, b, size_a / sizes[a]
+    table.details[line, 0], table.details[line, 1], table.details[line, 2] = height, size_a, size_b
+    table.updated[a] = table.counts[_MERGES] = line + 1
+    table.gone[b], table.slots[b] = True, -1
+
+
+@kernel
+def _update_rows(table: Table, columns: Positions) -> None:
+    for column in columns:
+        _update_row(table, column)
+
+
+@inner_kernel
+def _update_row(table: Table, column: int) -> None:
+    row, size, merged, details = (
+        table.rows[table.slots[column]],
+        table.sizes[column],
+        table.merged,
+        table.details,
     )
-
-    held = np.flatnonzero(table.slots >= 0)
-    worth = np.zeros(len(table.rows))
-    worth[table.slots[held]] = np.where(np.isin(held, last_two), np.inf, clusters.sizes[table.ids[held]])
-    slots = np.argsort(worth, kind="stable")[: len(loaded)]
-    table.slots[np.isin(table.slots, slots)] = -1
-    table.slots[loaded], table.replayed[loaded] = slots, table.counts[0]
-    table.rows[slots] = np.inf
-
-    above, beside = measure.parts(table.ids[loaded], len(everyone)), measure.parts(everyone, len(everyone))
-
-    def fill(pair: tuple[int, int]) -> None:
-        rows, columns = above[pair[0]], beside[pair[1]]
-        at = np.ix_(
-            table.slots[np.searchsorted(table.ids, rows.ids)], np.searchsorted(table.ids, columns.ids)
-        )
-        table.rows[at] = measure.between(rows, columns)
-
-    in_parallel(fill, [(i, j) for j in range(len(beside)) for i in range(len(above))])
-    table.rows[slots, loaded] = np.inf
+    if table.counts[_MERGES] - table.updated[column] > len(row) // 32:
+        # Reading the row in order first brings it into the cache far quicker than the replay's jumps would.
+        touched = 0
+        for cell in range(len(row) // 8):
+            touched += row[8 * cell] > 0
+        table.counts[_TOUCHED] = touched
+    for line in range(np.uint64(table.updated[column]), np.uint64(table.counts[_MERGES])):
+        a, b = merged[line, 0], merged[line, 1]
+        if table.linkage == AVERAGE:
+            row[a] = table.shares[line] * row[a] + (1 - table.shares[line]) * row[b]
+        else:
+            height, size_a, size_b = details[line, 0], details[line, 1], details[line, 2]
+            row[a] = merged_distance(table.linkage, row[a], row[b], height, size_a, size_b, size)
+    table.updated[column] = table.counts[_MERGES]
 
 
-@kernel
-def _follow_chain(space: Space, clusters: Clusters, table: Table) -> int:
-    """Merges until one cluster is left (−1), or returns the column whose row it lacks."""
-    chain, counts, linkage = table.chain, table.counts, clusters.linkage
-    while counts[0] < len(table.ids) - 1:
-        if counts[1] == 0:
-            chain[0], counts[1] = 0, 1  # a merge keeps the lower column, so column 0 always lives
-        depth = counts[1]
-        top = chain[depth - 1]
-        if table.slots[top] < 0:
-            return top
-        table.on_chain[top] = True
-        row = _current_row(clusters, table, top)
-        other = _least(row)
-        if depth == 1 or (row[other] < table.reaches[depth - 1] and not table.on_chain[other]):
-            chain[depth], table.reaches[depth] = other, row[other]
-            counts[1] += 1
-            continue
-        if table.slots[chain[depth - 2]] < 0:
-            return chain[depth - 2]
-        a, b, height = min(top, chain[depth - 2]), max(top, chain[depth - 2]), table.reaches[depth - 1]
-        row_a, row_b = _current_row(clusters, table, a), _current_row(clusters, table, b)
-        size_a, size_b = clusters.sizes[table.ids[a]], clusters.sizes[table.ids[b]]
-        for j in range(len(row_a)):
-            size = clusters.sizes[np.uint64(table.ids[j])]
-            row_a[j] = merged_distance(linkage, row_a[j], row_b[j], height, size_a, size_b, size)
-        line = counts[0]
-        table.merged[line, 0], table.merged[line, 1] = a, b
-        table.details[line, 0], table.details[line, 1], table.details[line, 2] = height, size_a, size_b
-        merge(space, clusters, table.ids[a], table.ids[b], height)
-        table.replayed[a], table.slots[b] = line + 1, -1
-        table.on_chain[a] = table.on_chain[b] = False
-        counts[0] += 1
-        counts[1] -= 2
-    return -1
+@inner_kernel
+def _least(bits: Any, gone: Mask) -> int:
+    """The first position of the least distance.
 
-
-@kernel
-def _current_row(clusters: Clusters, table: Table, column: int) -> Floats:
-    row, size = table.rows[table.slots[column]], clusters.sizes[table.ids[column]]
-    merged, details = table.merged, table.details
-    for line in range(np.uint64(table.replayed[column]), np.uint64(table.counts[0])):
-        a, b = np.uint64(merged[line, 0]), np.uint64(merged[line, 1])
-        height, size_a, size_b = details[line, 0], details[line, 1], details[line, 2]
-        row[a] = merged_distance(clusters.linkage, row[a], row[b], height, size_a, size_b, size)
-        row[b] = np.inf
-    table.replayed[column] = table.counts[0]
-    return row
-
-
-@kernel
-def _least(row: Floats) -> int:
-    """The first position of the least distance."""
-    # Floats that are not negative order as their bits do, and a minimum of integers can be vectorised.
-    bits = row.view(np.int64)
-    least, where = bits[0], 0
+    Floats that are not negative order as their bits do, and a minimum of integers can be vectorised.
+    """
+    never = np.iinfo(np.int64).max
+    least, where = never, 0
     for start in range(0, len(bits), _CHUNK):
-        chunk, low = bits[start : start + _CHUNK], least
+        chunk, skip, low = bits[start : start + _CHUNK], gone[start : start + _CHUNK], least
         for j in range(len(chunk)):
-            low = min(low, chunk[j])
+            value = chunk[j]
+            low = min(low, never if skip[j] else value)
         if low < least:
             least, where = low, start
-    while bits[where] != least:
+    while gone[where] or bits[where] != least:
         where += 1
     return where

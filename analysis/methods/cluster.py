@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from analysis.clustering.options import Clustering
-from analysis.methods.method import MATRIX, Input, Method, Run
+from analysis.methods.method import GENE_LIST, MATRIX, Method, Run
 from analysis.render.view import Colouring
 
 if TYPE_CHECKING:
@@ -35,10 +35,7 @@ METHOD = Method(
     name="cluster",
     title="Hierarchical clustering",
     summary="Order genes and arrays by trees of their similarity, and draw the heatmap.",
-    inputs=(
-        MATRIX,
-        Input("gene_list", "list", "Of the genes that the recipe leaves, use only these.", False),
-    ),
+    inputs=(MATRIX, GENE_LIST),
     params=ClusterParams,
     check=check,
     compute=compute,

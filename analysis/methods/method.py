@@ -29,6 +29,7 @@ class Input:
 
 
 MATRIX = Input("matrix", "matrix", "The expression matrix.")
+GENE_LIST = Input("gene_list", "list", "Of the genes that the recipe leaves, use only these.", required=False)
 
 
 @dataclass(frozen=True)

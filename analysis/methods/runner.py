@@ -9,9 +9,10 @@ from typing import Any, Self
 from pydantic import BaseModel
 
 from analysis import __version__
-from analysis.methods.method import MATRIX, Method, P, Progress, Run
+from analysis.methods.method import GENE_LIST, MATRIX, Method, P, Progress, Run
 from analysis.selection import Recipe
 from analysis.selection.apply import apply_recipe
+from analysis.selection.filter_steps import Genes
 from analysis.store import FORMAT_VERSION, staged
 
 RECORD_NAME = "run.json"
@@ -51,6 +52,7 @@ class Record(BaseModel, frozen=True):
     params: dict[str, Any]
     seed: int | None = None  # only for methods that draw random numbers
     notes: list[str]
+    files: list[str] = []
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -71,7 +73,8 @@ def run_method(
 ) -> Record:
     """Makes `folder`, which must not exist yet. `stem` must be safe as a file name."""
     progress("Selecting data", None)
-    selected = apply_recipe(inputs[MATRIX.name].value, recipe)
+    listed = (Genes(names=inputs[GENE_LIST.name].value),) if GENE_LIST.name in inputs else ()
+    selected = apply_recipe(inputs[MATRIX.name].value, Recipe(recipe.steps + listed))
     method.check(selected.dataset, params)
     further = {name: loaded.value for name, loaded in inputs.items() if name != MATRIX.name}
     with staged(folder) as draft:
@@ -82,6 +85,7 @@ def run_method(
             recipe=recipe.to_json(),
             params=params.model_dump(mode="json"),
             notes=[*selected.notes, *notes],
+            files=sorted(path.name for path in draft.iterdir()),
         )
         record.save(draft)
     return record

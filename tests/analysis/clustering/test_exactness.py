@@ -7,6 +7,7 @@ from Bio import Cluster
 from scipy.cluster import hierarchy
 
 import analysis
+from analysis.clustering import reducible
 from analysis.clustering.names import MetricName
 from analysis.compute import threads
 from tests import reference
@@ -121,7 +122,8 @@ def hard_values(shape):
 )
 @pytest.mark.parametrize("metric", ["pearson", "euclidean"])
 @pytest.mark.parametrize("missing", [0, 0.03])
-def test_inputs_large_enough_to_be_screened_give_scipys_tree(shape, metric, missing):
+def test_hard_inputs_give_scipys_tree_after_screening(shape, metric, missing, monkeypatch):
+    monkeypatch.setattr(reducible, "table_bytes", lambda points: 8 * 700**2)
     values = hard_values(shape) + 0 * random_values(1100, 12, missing, seed=6)
     matrix = reference.distance_matrix(values, metric)
     for method in ("single", "complete", "average", "ward"):
@@ -134,7 +136,8 @@ def test_inputs_large_enough_to_be_screened_give_scipys_tree(shape, metric, miss
 
 @pytest.mark.parametrize("method", ["single", "complete", "average", "ward", "centroid"])
 @pytest.mark.parametrize("missing", [0, 0.05])
-def test_ties_fall_the_same_way_on_any_number_of_threads(method, missing):
+def test_ties_fall_the_same_way_on_any_number_of_threads(method, missing, monkeypatch):
+    monkeypatch.setattr(reducible, "table_bytes", lambda points: 8 * 700**2)
     values = np.random.default_rng(0).poisson(1, (1500, 6)) + 0 * random_values(1500, 6, missing)
     trees = []
     for count in (1, 2, 5):

@@ -1,0 +1,3 @@
+from concolor.main import main
+
+main()

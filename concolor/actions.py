@@ -1,0 +1,90 @@
+"""What the analysis commands do."""
+
+import argparse
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from analysis.combine import combine
+from analysis.dataset import Dataset
+from analysis.errors import InputError
+from analysis.formats import write
+from analysis.heatmap import Heatmap
+from analysis.limits import Limits
+from analysis.methods.heatmap_files import VIEW_FOLDER
+from analysis.methods.method import MATRIX
+from analysis.methods.runner import Loaded, Record, run_method
+from analysis.render.figure import write_figure
+from analysis.render.figure_options import FigureOptions
+from analysis.render.view import Colouring, View
+from analysis.selection.apply import apply_recipe
+from analysis.store import load_heatmap
+from concolor.inputs import annotated, load_json, load_list, load_recipe, origin_of, read_matrix, say
+from concolor.options import parse_options
+from concolor.outputs import new_file, new_results
+
+
+def analyse(given: argparse.Namespace) -> None:
+    method = given.method
+    params, recipe = parse_options(given, method.params), load_recipe(given)
+    with new_results(given.output, given.overwrite, given.inputs) as folder:
+        reading = read_matrix(given.inputs, given)
+        inputs = {MATRIX.name: Loaded(reading.dataset, origin_of(given.inputs, given))}
+        inputs |= {
+            each.name: load_list(path) for each in method.inputs if (path := vars(given).get(each.name))
+        }
+        try:
+            record = run_method(method, params, inputs, recipe, _stem(given.inputs[0]), folder, _show)
+        finally:
+            _show("", None)
+    say([*reading.report.notes, *record.notes])
+    print(f"Wrote {', '.join(name for name in record.files if name != VIEW_FOLDER)} to {given.output}")
+
+
+def convert(given: argparse.Namespace) -> None:
+    with new_file(given.output, given.overwrite, given.inputs) as path:
+        reading = read_matrix(given.inputs, given)
+        _write_selection(reading.dataset, reading.report.notes, given, path)
+
+
+def combine_files(given: argparse.Namespace) -> None:
+    with new_file(given.output, given.overwrite, given.inputs) as path:
+        readings = [(_stem(source), read_matrix([source], given)) for source in given.inputs]
+        combined = combine([(name, each.dataset) for name, each in readings], given.keep, Limits().cells)
+        notes = [f"{name}: {note}" for name, each in readings for note in each.report.notes]
+        _write_selection(combined.dataset, [*notes, *combined.notes], given, path)
+
+
+def draw(given: argparse.Namespace) -> None:
+    kind = given.output.suffix.lower().removeprefix(".")
+    if kind not in ("png", "svg", "pdf"):
+        raise InputError(f"The name {given.output.name} must end in .png, .svg or .pdf.")
+    options, source = parse_options(given, FigureOptions, format=kind), given.inputs[0]
+    with new_file(given.output, given.overwrite, given.inputs) as path:
+        if source.is_dir():
+            heatmap, chosen = load_heatmap(source / VIEW_FOLDER), Record.load(source).params
+            heatmap = replace(heatmap, dataset=annotated(heatmap.dataset, given, []))
+        else:
+            reading = read_matrix(given.inputs, given)
+            heatmap, chosen = reading.heatmap or Heatmap(reading.dataset), {}
+        view = {name: chosen[name] for name in Colouring.model_fields if name in chosen}
+        view |= View.parse(load_json(given.view) if given.view else {}).model_dump(exclude_unset=True)
+        view |= parse_options(given, Colouring).model_dump(exclude_unset=True)
+        write_figure(heatmap, View.parse(view), options, path)
+    print(f"Wrote {given.output}")
+
+
+def _write_selection(dataset: Dataset, notes: list[str], given: argparse.Namespace, path: Path) -> None:
+    selected = apply_recipe(dataset, load_recipe(given))
+    write(selected.dataset, path)
+    say([*notes, *selected.notes])
+    print("Wrote {:,} genes × {:,} arrays to {}".format(*selected.dataset.shape, given.output))
+
+
+def _stem(path: Path) -> str:
+    return Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
+
+
+def _show(stage: str, done: float | None) -> None:
+    if sys.stderr.isatty():
+        print(f"\r\x1b[K{stage}{'' if done is None else f' {done:.0%}'}", end="", file=sys.stderr, flush=True)
