@@ -34,6 +34,8 @@ class Refusals(MiddlewareMixin):
         length = request.META.get("CONTENT_LENGTH", "")
         if length.isdecimal() and int(length) > settings.MAX_REQUEST_BYTES:
             return refuse(request, 413, "Too large", too_large_message())
+        if not length and "Transfer-Encoding" in request.headers:  # Django would take the body for empty
+            return refuse(request, 411, "That did not work", "Send the body with a Content-Length.")
         return None
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:

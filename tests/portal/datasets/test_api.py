@@ -85,6 +85,12 @@ def test_a_full_disk_leaves_nothing_behind(as_owner, settings, tmp_path, monkeyp
     assert not list((tmp_path / "uploads").iterdir())
 
 
+def test_a_body_of_unknown_length_is_not_taken_for_an_empty_one(as_owner):
+    assert (
+        as_owner.generic("POST", "/api/datasets", headers={"Transfer-Encoding": "chunked"}).status_code == 411
+    )
+
+
 def test_a_request_without_a_file_names_the_field(as_owner):
     assert as_owner.post("/api/datasets").json()["detail"] == "file: Field required"
 
