@@ -179,7 +179,8 @@ def fitted(table: Table, record: Record, names: list[str], pad: bool) -> list[st
         raise InputError(f"{counts} Look for a stray separator or an unquoted name in that line.")
     if any(names[len(cells) :]) and not pad:
         raise ReadError(
-            f"{counts} The file may be cut short. If the last cells are only missing, choose to pad short rows.",
+            f"{counts} The file may be cut short. "
+            "If the last cells are only missing, choose to pad short rows.",
             "pad_short_rows",
             "true",
         )

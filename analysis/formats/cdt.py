@@ -9,7 +9,7 @@ import numpy as np
 
 from analysis.errors import InputError
 from analysis.formats.report import quoted
-from analysis.formats.writing import id_column, weights_of, write_plain_lines
+from analysis.formats.writing import Labelled, id_column, weights_of, write_plain_lines
 from analysis.heatmap import Heatmap
 from analysis.tree import Tree
 
@@ -35,7 +35,12 @@ def write_treeview(heatmap: Heatmap, cdt_path: str | Path) -> None:
     described = {"NAME": genes.ids, **genes.annotations}
     left += [id_column(genes), *described.items(), ("GWEIGHT", weights_of(genes))]
     top += [*arrays.annotations.items(), ("EWEIGHT", weights_of(arrays))]
-    write_plain_lines(path, dataset, left, top)
+    write_plain_lines(path, dataset, _without_groups(left), _without_groups(top))
+
+
+def _without_groups(margin: Labelled) -> Labelled:
+    """TreeView takes a heading "group" for a k-means result and drops the trees. A space hides it."""
+    return [(f"{name} " if name.upper() == "GROUP" else name, cells) for name, cells in margin]
 
 
 def _write_tree(tree: Tree, prefix: str, path: Path) -> list[str]:

@@ -260,7 +260,8 @@ def _is_whole_table(free: list[Candidate], column: Candidate) -> bool:
     others = np.concatenate([other.numbers for other in free[len(free) // 2 :][:5]])
     if not len(others) or not len(column.numbers) or (others % 1).any():
         return False
-    return len(set(column.cells)) < len(column.cells) or np.median(column.numbers) <= 10 * np.median(others)
+    repeats = len(set(column.cells)) < len(column.cells)
+    return repeats or bool(np.median(column.numbers) <= 10 * np.median(others))
 
 
 def _why_no_sample(column: Candidate, others: list[Candidate]) -> str | None:

@@ -7,7 +7,7 @@ import zipfile
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import IO, Any
 
 from analysis.errors import InputError
 from analysis.formats.report import ReadError, listed, quoted
@@ -123,7 +123,15 @@ def _blocks(archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:
     if name in archive.NameToInfo:
         with archive.open(name) as part:
             while block := part.read(BLOCK_BYTES):
-                yield block + part.peek(512)[:512]  # a tag that is cut in two is still seen whole
+                yield block + _rest_of_cell(part)
+
+
+def _rest_of_cell(part: IO[bytes]) -> bytes:
+    """Reads on to the end of a cell, so that none is cut in two."""
+    rest = b""
+    while not rest.endswith(b"c>") and len(rest) < 1000 and (more := part.read(1)):
+        rest += more
+    return rest
 
 
 def _column_number(letters: bytes) -> int:

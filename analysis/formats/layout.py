@@ -95,7 +95,7 @@ def _gct(table: Table, version: str) -> Layout:
             f"{table.place(table.head[0].line)}: a GCT {version} file gives its size here, as {wanted} whole "
             "numbers, and its header on the next line."
         )
-    genes, arrays, described, top = map(int, (*sizes[:2], 1, 0) if version == "1.2" else sizes[:4])
+    genes, arrays, described, top = map(int, [*sizes[:2], "1", "0"] if version == "1.2" else sizes[:4])
     header = table.head[1]
     names = [cell.strip() for cell in header.cells]
     found = max((i for i, name in enumerate(names) if name), default=0) - described

@@ -145,7 +145,7 @@ def _top_rows(table: Table, layout: Layout, arrays: list[int]) -> dict[str, list
 def _only_genes(
     values: Floats, texts: dict[int, pl.Series], top: dict[str, list[str]], report: Report
 ) -> tuple[Floats, dict[int, pl.Series]]:
-    """Takes out totals, a counting program's summary, and an EWEIGHT row that was sorted in with the genes."""
+    """Takes out totals, a counting program's summary, and an EWEIGHT row sorted in with the genes."""
     ids = texts[_indexes(report, "id")[0]]
     summary, misplaced = ids.str.contains(_SUMMARY_ROW), ids.is_in(ARRAY_ROWS)
     mark = "," if report.decimal == "comma" else "."

@@ -140,11 +140,12 @@ def _write_gct(dataset: Dataset, path: Path) -> None:
     genes, arrays = dataset.genes, dataset.arrays
     left = [*genes.annotations.items(), *_weights("GWEIGHT", genes)]
     top = [*arrays.annotations.items(), *_weights("EWEIGHT", arrays)]
+    sizes: tuple[int, ...]
     if top or any(name != "NAME" for name, _ in left):
         version, sizes, left = "1.3", (*dataset.shape, len(left), len(top)), [("id", genes.ids), *left]
     else:
         descriptions = genes.annotations.get("NAME", genes.ids)
-        version, sizes, left = "1.2", (*dataset.shape,), [("Name", genes.ids), ("Description", descriptions)]
+        version, sizes, left = "1.2", dataset.shape, [("Name", genes.ids), ("Description", descriptions)]
     with path.open("wb") as file:
         write_rows(file, [[f"#{version}"], list(map(str, sizes))])
         write_matrix(file, dataset, left, top, filler="na")

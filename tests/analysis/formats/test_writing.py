@@ -122,9 +122,12 @@ def test_treeview_files_read_back_as_the_same_picture(tmp_path, clustered):
 def test_java_treeview_draws_our_matrix_with_both_trees(tmp_path, clustered):
     jar = Path(shutil.which("treeview")).parents[1] / "share/treeview/TreeView.jar"
     picture = tmp_path / "picture.png"
-    java = ["xvfb-run", "-a", "java", f"-Duser.home={tmp_path}", "-jar", jar]
+    # On first start it waits for an answer to "Register?". This is the setting for "Do Not Register".
+    declined = '<Registration><Entry jtv_version="1.2.0" status="declined"/></Registration>'
+    (tmp_path / ".javaTreeViewXmlrc").write_text(f"<ProgramConfig>{declined}</ProgramConfig>")
+    java = ["xvfb-run", "-a", "timeout", "60", "java", f"-Duser.home={tmp_path}", "-jar", jar]
     export = ["-r", tmp_path / "run.cdt", "-x", "Dendrogram", "--", "-o", picture, "-s", "10x10"]
-    subprocess.run([*java, *export], check=True, capture_output=True, timeout=90)
+    subprocess.run([*java, *export], check=True, capture_output=True)
     with Image.open(picture) as image:
         red, green, blue = np.asarray(image.convert("RGB"), dtype=int).transpose(2, 0, 1)
     rows, columns = np.nonzero(red != green)
