@@ -24,7 +24,7 @@ _ALIGNED = "  "  # columns stand two or more spaces apart, so a name may hold on
 _LONGEST_PREAMBLE = 200 << 20
 _MOST_PASSED_LINES = 2_000_000
 _MOST_LINES_IN_A_CELL = 100
-_REMARK = re.compile(rb'\s*$|"?(#|![A-Za-z]+_|\^[A-Za-z]+\b)')
+_REMARK = re.compile(rb'\s*$|```|"?(#|![A-Za-z]+_|\^[A-Za-z]+\b)')
 
 
 class Record(NamedTuple):
