@@ -37,7 +37,7 @@ def warm_up() -> None:
             empty_shortlists(count),
         )
         for _ in range(2):
-            scan_and_merge(space, clusters, lists, remaining(clusters), 4)
+            scan_and_merge(space, clusters, lists, remaining(clusters))
         merge_remaining(space, clusters, lists.nearest_bounds(), 80 * count)
 
 

@@ -1,6 +1,7 @@
 """Other people's ways to a tree, each used as well as we know how."""
 
 import os
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 import fastcluster
@@ -11,7 +12,9 @@ from threadpoolctl import threadpool_limits
 
 from analysis.dataset import Floats
 
-_ROWS, _COLUMNS = 128, 1024  # the quickest block shape of those tried
+Distances = Callable[[slice, slice, Floats], None]
+
+_ROWS, _COLUMNS = 128, 1024
 
 
 def blas_fastcluster(values: Floats, metric: str, method: str) -> Floats:
@@ -34,7 +37,7 @@ def blas_fastcluster(values: Floats, metric: str, method: str) -> Floats:
     return fastcluster.linkage(condensed, method, preserve_input=False)
 
 
-def _complete(values: Floats, metric: str, method: str):  # noqa: ANN202
+def _complete(values: Floats, metric: str, method: str) -> Distances:
     if metric == "pearson":
         values = values - values.mean(axis=1, keepdims=True)
         values /= np.maximum(np.linalg.norm(values, axis=1, keepdims=True), 1e-300)
@@ -50,7 +53,7 @@ def _complete(values: Floats, metric: str, method: str):  # noqa: ANN202
     return distances
 
 
-def _masked_pearson(values: Floats):  # noqa: ANN202
+def _masked_pearson(values: Floats) -> Distances:
     has, x = (~np.isnan(values)).astype(float), np.nan_to_num(values)
     squares = x * x
 

@@ -65,7 +65,7 @@ def _notes(profiles: Profiles, side: _Side) -> Iterator[str]:
     for rows, reason in (
         (profiles.sparse, f"with values in {few}, taken as unrelated to all others"),
         (profiles.flat & ~profiles.sparse, f"with {flat}, taken as unrelated to all others"),
-        (profiles.partly_related, f"sharing {few} with some others, and taken as unrelated to those"),
+        (profiles.partly_related, f"that share {few} with some fuller ones, taken as unrelated to those"),
     ):
         if count := np.count_nonzero(rows):
-            yield f"{count:,} of {len(rows):,} {side.rows_are} {reason} ({unrelated})."
+            yield f"{side.rows_are.capitalize()} {reason} ({unrelated}): {count:,} of {len(rows):,}."

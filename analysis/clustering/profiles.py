@@ -42,7 +42,7 @@ class Profiles:
 
     @cached_property
     def partly_related(self) -> Mask:
-        """Rows, not sparse themselves, that share too few columns with another such row."""
+        """The emptier row of each pair that shares too few columns, though neither row is sparse."""
         rows = np.flatnonzero(~self.sparse)
         rows = rows[np.argsort(self.present[rows], kind="stable")]
         found = np.zeros(len(self.values), bool)
@@ -176,7 +176,7 @@ def _have_short_overlap(has_value: Mask, present: Positions, min_overlap: int) -
     rows, columns = has_value.shape
     found = np.zeros(rows, np.bool_)
     for row in range(rows):
-        other = 0
+        other = row + 1
         while not found[row] and other < rows and present[row] + present[other] - columns < min_overlap:
             shared = 0
             for k in range(columns):

@@ -5,7 +5,7 @@ import numpy as np
 from analysis.clustering.clusters import Clusters, remaining
 from analysis.clustering.merges import Merges
 from analysis.clustering.metrics import Space
-from analysis.clustering.shortlists import Shortlists, empty_shortlists, scan_and_merge
+from analysis.clustering.shortlists import empty_shortlists, scan_and_merge
 from analysis.clustering.table import merge_remaining
 
 SMALL_TABLE = 700  # clusters: up to here a table is quickest, whatever the data
@@ -17,30 +17,16 @@ def table_bytes(points: int) -> int:
 
 
 def merge_reducible(space: Space, clusters: Clusters) -> Merges:
+    points = len(space.points)
+    lists, stale = empty_shortlists(points), remaining(clusters)
     if clusters.pooled:
+        # A scan costs less with every merge, so shortlists pay nearly to the end.
         space = space._replace(points=space.points.copy(), offsets=space.offsets.copy())
-    due = (_merge_pooled if clusters.pooled else _merge_small_clusters)(space, clusters).nearest_bounds()
-    merge_remaining(space, clusters, due, table_bytes(len(space.points)))
+        while points - clusters.merges[0] > SMALL_TABLE:
+            stale = scan_and_merge(space, clusters, lists, stale)
+    elif 8 * points**2 > table_bytes(points):
+        # Every scan visits all pairs of points. One is enough to shrink the table and say what merges soon.
+        scan_and_merge(space, clusters, lists, stale)
+    merge_remaining(space, clusters, lists.nearest_bounds(), table_bytes(points))
     absorbed = np.argsort(clusters.times)[:-1]
     return Merges(clusters.parents[absorbed], absorbed, clusters.heights[absorbed])
-
-
-def _merge_pooled(space: Space, clusters: Clusters) -> Shortlists:
-    """A scan costs less with every merge, so shortlists pay nearly to the end."""
-    lists, stale = empty_shortlists(len(space.points)), remaining(clusters)
-    while len(space.points) - clusters.merges[0] > SMALL_TABLE:
-        stale = scan_and_merge(space, clusters, lists, stale, most_pairs=1)
-    return lists
-
-
-def _merge_small_clusters(space: Space, clusters: Clusters) -> Shortlists:
-    """Every scan visits all pairs of points and at best halves the clusters: it pays only in memory."""
-    points = left = len(space.points)
-    lists, most_pairs = empty_shortlists(points), 32
-    while 8 * left**2 > table_bytes(points):
-        scan_and_merge(space, clusters, lists, remaining(clusters), most_pairs)
-        before, left = left, points - int(clusters.merges[0])
-        if left > 0.7 * before:
-            break  # clusters are growing a leaf at a time, which only stored rows can follow quickly
-        most_pairs *= 4
-    return lists

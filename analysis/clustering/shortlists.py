@@ -27,6 +27,7 @@ from analysis.dataset import Floats, Mask, Positions
 
 LENGTH = 20
 _TIE = 1 + 1e-12  # distances this close differ only by rounding
+_MOST_PAIRS = 32  # of members, in one distance: larger clusters are left to the table
 _NOBODY, _TOO_COSTLY = -1, -2
 
 
@@ -46,21 +47,16 @@ def empty_shortlists(count: int) -> Shortlists:
     return Shortlists(ids, lows, measured, np.full(count, -np.inf), np.zeros(count, bool))
 
 
-def scan_and_merge(
-    space: Space, clusters: Clusters, lists: Shortlists, stale: Positions, most_pairs: int
-) -> Positions:
-    """Scans for the `stale` clusters and makes every merge that is proven. Returns those now stale.
-
-    No distance that takes over `most_pairs` pairs of members is measured.
-    """
+def scan_and_merge(space: Space, clusters: Clusters, lists: Shortlists, stale: Positions) -> Positions:
+    """Scans for the `stale` clusters and makes every merge that is proven. Returns those now stale."""
     everyone = remaining(clusters)
     screened = stale[~lists.tied[stale]]
     _refill(space, clusters, lists, screened, everyone, precise=False)
-    lists.tied[_unproven(space, clusters, lists, screened, most_pairs)] = True
+    lists.tied[_unproven(space, clusters, lists, screened)] = True
     _refill(space, clusters, lists, stale[lists.tied[stale]], everyone, precise=True)
-    _merge_proven(space, clusters, lists, everyone, most_pairs)
+    _merge_proven(space, clusters, lists, everyone)
     everyone = remaining(clusters)
-    return _unproven(space, clusters, lists, everyone, most_pairs)
+    return _unproven(space, clusters, lists, everyone)
 
 
 def _refill(
@@ -75,19 +71,17 @@ def _refill(
 
 
 @kernel
-def _unproven(
-    space: Space, clusters: Clusters, lists: Shortlists, some: Positions, most_pairs: int
-) -> Positions:
+def _unproven(space: Space, clusters: Clusters, lists: Shortlists, some: Positions) -> Positions:
     room, found, count = workspace(space), np.empty_like(some), 0
     for cluster in some:
         found[count] = cluster
-        count += _nearest(space, clusters, lists, cluster, most_pairs, room)[0] == _NOBODY
+        count += _nearest(space, clusters, lists, cluster, room)[0] == _NOBODY
     return found[:count]
 
 
 @inner_kernel
 def _nearest(
-    space: Space, clusters: Clusters, lists: Shortlists, cluster: int, most_pairs: int, room: Floats
+    space: Space, clusters: Clusters, lists: Shortlists, cluster: int, room: Floats
 ) -> tuple[int, float]:
     """The nearest cluster and its distance; where that is not known, a negative code and a lower bound."""
     ids, lows, measured = lists.ids[cluster], lists.lows[cluster], lists.measured[cluster]
@@ -102,7 +96,7 @@ def _nearest(
         other = find(clusters.shortcuts, ids[best])
         if measured[best] == clusters.sizes[other]:
             return other, lows[best]
-        if clusters.member_counts[cluster] * clusters.member_counts[other] > most_pairs:
+        if clusters.member_counts[cluster] * clusters.member_counts[other] > _MOST_PAIRS:
             return _TOO_COSTLY, lows[best]
         gap = cluster_distance(space, clusters, cluster, other, room)
         for place in range(LENGTH):
@@ -113,9 +107,7 @@ def _nearest(
 
 
 @kernel
-def _merge_proven(
-    space: Space, clusters: Clusters, lists: Shortlists, starts: Positions, most_pairs: int
-) -> None:
+def _merge_proven(space: Space, clusters: Clusters, lists: Shortlists, starts: Positions) -> None:
     """Follows nearest neighbours from every start, until two are each other's or the trail goes cold."""
     room, count = workspace(space), len(lists.ids)
     chain, reaches = np.empty(count, np.int64), np.empty(count)
@@ -128,13 +120,11 @@ def _merge_proven(
                 chain[0], reaches[0], depth = find(clusters.shortcuts, start), np.inf, 1
             top = chain[depth - 1]
             on_chain[top] = True
-            other, gap = _nearest(space, clusters, lists, top, most_pairs, room)
+            other, gap = _nearest(space, clusters, lists, top, room)
             # The chain can only meet itself further back through a tie.
             if depth > 1 and (gap >= reaches[depth - 1] or (other >= 0 and on_chain[other])):
                 a, b = min(top, chain[depth - 2]), max(top, chain[depth - 2])
-                _merge_lists(
-                    space, clusters, lists, a, b, reaches[depth - 1], most_pairs, candidates, seen, room
-                )
+                _merge_lists(space, clusters, lists, a, b, reaches[depth - 1], candidates, seen, room)
                 on_chain[a] = on_chain[b] = cold[a] = False
                 depth -= 2
             elif other < 0 or cold[top]:
@@ -154,7 +144,6 @@ def _merge_lists(
     a: int,
     b: int,
     height: float,
-    most_pairs: int,
     candidates: Positions,
     seen: Positions,
     room: Floats,
@@ -174,7 +163,7 @@ def _merge_lists(
                 count += 1
     lists.ids[a], lists.lows[a] = -1, np.inf
     for other in candidates[:count]:
-        if clusters.member_counts[a] * clusters.member_counts[other] > most_pairs:
+        if clusters.member_counts[a] * clusters.member_counts[other] > _MOST_PAIRS:
             lists.ids[a], lists.bounds[a] = -1, height
             return
         gap = cluster_distance(space, clusters, a, other, room)
