@@ -1,10 +1,11 @@
 """Declared parameters: one pydantic model drives the form, the command line, the API and the manual."""
 
+import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from analysis.errors import InputError
 
@@ -39,6 +40,8 @@ class Params(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
+    annotation_options: ClassVar[tuple[str, ...]] = ()  # the options whose value names an annotation
+
     @classmethod
     def parse(cls, given: Mapping[str, Any]) -> Self:
         try:
@@ -61,6 +64,20 @@ class Params(BaseModel):
         if error["type"] == "missing":
             return "is required"
         return f"{error['msg'].removeprefix('Input ')}, not {error['input']!r:.60}"
+
+
+class Seeded(Params):
+    """For a method that draws random numbers."""
+
+    seed: int = Field(1, ge=0, lt=2**32, description="The same seed always gives the same result.")
+    randomize_seed: bool = Field(False, description="Draw a new seed. The result records it.")
+
+    @model_validator(mode="after")
+    def _draw_seed(self) -> Self:
+        # Drawn here, once, so that what is stored repeats the run.
+        if self.randomize_seed:
+            self.__dict__.update(seed=secrets.randbelow(2**32), randomize_seed=False)
+        return self
 
 
 def _option(name: str, schema: Mapping[str, Any]) -> Option:

@@ -17,27 +17,31 @@ from analysis.methods.runner import Loaded, Record, run_method
 from analysis.render.figure import write_figure
 from analysis.render.figure_options import FigureOptions
 from analysis.render.view import Colouring, View
+from analysis.selection import Recipe
 from analysis.selection.apply import apply_recipe
 from analysis.store import load_heatmap
-from concolor.inputs import annotated, load_json, load_list, load_recipe, origin_of, read_matrix, say
+from concolor.inputs import annotated, load_input, load_json, load_recipe, origin_of, read_matrix, say
 from concolor.options import parse_options
 from concolor.outputs import new_file, new_results
 
 
 def analyse(given: argparse.Namespace) -> None:
     method = given.method
-    params, recipe = parse_options(given, method.params), load_recipe(given)
-    with new_results(given.output, given.overwrite, given.inputs) as folder:
-        reading = read_matrix(given.inputs, given)
-        inputs = {MATRIX.name: Loaded(reading.dataset, origin_of(given.inputs, given))}
-        inputs |= {
-            each.name: load_list(path) for each in method.inputs if (path := vars(given).get(each.name))
-        }
+    params = parse_options(given, method.params)
+    recipe = load_recipe(given) if method.takes_matrix else Recipe()
+    paths = {each: vars(given)[each.name] for each in method.inputs[1:]} | {method.inputs[0]: given.inputs[0]}
+    paths = {each: path for each, path in paths.items() if path and each is not MATRIX}
+    with new_results(given.output, given.overwrite, [*given.inputs, *paths.values()]) as folder:
+        inputs, notes = {each.name: load_input(each, path) for each, path in paths.items()}, []
+        if method.takes_matrix:
+            reading = read_matrix(given.inputs, given)
+            inputs[MATRIX.name] = Loaded(reading.dataset, origin_of(given.inputs, given))
+            notes = reading.report.notes
         try:
             record = run_method(method, params, inputs, recipe, _stem(given.inputs[0]), folder, _show)
         finally:
             _show("", None)
-    say([*reading.report.notes, *record.notes])
+    say([*notes, *record.notes])
     print(f"Wrote {', '.join(name for name in record.files if name != VIEW_FOLDER)} to {given.output}")
 
 

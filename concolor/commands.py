@@ -7,7 +7,7 @@ from typing import Any
 
 from analysis.formats.options import ReadOptions
 from analysis.methods import METHODS
-from analysis.methods.method import MATRIX, Method
+from analysis.methods.method import Method
 from analysis.render.figure_options import FigureOptions
 from analysis.render.view import Colouring
 from analysis.selection import STEPS
@@ -31,17 +31,20 @@ def add_commands(commands: Any) -> None:
 
 def _method_options(method: Method[Any], parser: Parser) -> None:
     parser.set_defaults(method=method)
-    parser.add_argument("inputs", metavar="IN", type=Path, nargs="+", help=_MATRIX_HELP)
+    first, *further = method.inputs
+    if method.takes_matrix:
+        parser.add_argument("inputs", metavar="IN", type=Path, nargs="+", help=_MATRIX_HELP)
+    else:
+        parser.add_argument("inputs", metavar=first.kind.upper(), type=Path, nargs=1, help=first.help)
     parser.add_argument(
         "-o", "--output", metavar="DIR", type=Path, required=True, help="The result's folder."
     )
-    for each in method.inputs:
-        if each is not MATRIX:
-            parser.add_argument(
-                flag(each.name), metavar="FILE", type=Path, required=each.required, help=each.help
-            )
+    for each in further:
+        parser.add_argument(
+            flag(each.name), metavar="FILE", type=Path, required=each.required, help=each.help
+        )
     add_options(parser, "method", method.params)
-    _shared_options(parser)
+    _shared_options(parser, recipe=method.takes_matrix, matrix=method.takes_matrix)
 
 
 def _convert_options(parser: Parser) -> None:
@@ -75,14 +78,17 @@ def _figure_options(parser: Parser) -> None:
     _shared_options(parser, recipe=False)
 
 
-def _shared_options(parser: Parser, recipe: bool = True) -> None:
+def _shared_options(parser: Parser, recipe: bool = True, matrix: bool = True) -> None:
     parser.add_argument("--overwrite", action="store_true", help="Replace earlier output.")
     if recipe:
         group = parser.add_argument_group("recipe")
         group.add_argument("--recipe", metavar="FILE", type=Path, help="A saved recipe, or a run.json.")
         steps = f"A step, after those of --recipe; may be repeated. Steps: {', '.join(STEPS)}."
         group.add_argument("--step", metavar="NAME:KEY=VALUE,…", action="append", default=[], help=steps)
-    group = parser.add_argument_group("annotations")
-    group.add_argument("--samples", metavar="SHEET", type=Path, help="A table that describes the arrays.")
-    group.add_argument("--gene-table", metavar="SHEET", type=Path, help="A table that describes the genes.")
-    add_options(parser, "reading", ReadOptions)
+    if matrix:
+        group = parser.add_argument_group("annotations")
+        group.add_argument("--samples", metavar="SHEET", type=Path, help="A table that describes the arrays.")
+        group.add_argument(
+            "--gene-table", metavar="SHEET", type=Path, help="A table that describes the genes."
+        )
+        add_options(parser, "reading", ReadOptions)

@@ -13,6 +13,7 @@ from analysis.errors import InputError
 from analysis.formats import Reading, read_files
 from analysis.formats.options import ReadOptions
 from analysis.formats.report import ReadError, listed
+from analysis.methods.method import Input
 from analysis.methods.runner import InputFile, Loaded, Origin
 from analysis.selection import Recipe
 from analysis.sheets import attach, read_gene_list, read_sheet
@@ -53,8 +54,10 @@ def origin_of(paths: list[Path], given: argparse.Namespace) -> Origin:
     )
 
 
-def load_list(path: Path) -> Loaded:
-    return Loaded(read_gene_list(path), Origin(files=[InputFile.of(path)]))
+def load_input(declared: Input, path: Path) -> Loaded:
+    return Loaded(
+        read_gene_list(path) if declared.kind == "list" else path, Origin(files=[InputFile.of(path)])
+    )
 
 
 def load_recipe(given: argparse.Namespace) -> Recipe:

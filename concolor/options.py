@@ -28,7 +28,7 @@ class Parser(argparse.ArgumentParser):
 
 
 def flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
+    return ("-" if len(name) == 1 else "--") + name.replace("_", "-")
 
 
 def add_options(parser: Parser, title: str, params: type[Params], without: tuple[str, ...] = ()) -> None:

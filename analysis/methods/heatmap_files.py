@@ -18,9 +18,20 @@ def write_heatmap_files(
     heatmap: Heatmap, colouring: Colouring, stem: str, folder: Path, progress: Progress
 ) -> None:
     progress("Drawing the heatmap", None)
-    save_heatmap(heatmap, folder / VIEW_FOLDER)
-    write_tiles(heatmap, folder / VIEW_FOLDER)
+    write_view(heatmap, folder)
     write_overview(heatmap, colouring, folder / "heatmap.png", folder / VIEW_FOLDER / "thumbnail.png")
     progress("Writing the files", None)
     write(heatmap.dataset, folder / f"{stem}.pcl")
     write_treeview(heatmap, folder / f"{stem}.cdt")
+
+
+def view_folder(result: Path, part: str = "") -> Path:
+    """A result may hold further heatmaps, each named by letters, digits and hyphens."""
+    return result / VIEW_FOLDER / "parts" / part if part else result / VIEW_FOLDER
+
+
+def write_view(heatmap: Heatmap, result: Path, part: str = "") -> None:
+    folder = view_folder(result, part)
+    folder.mkdir(parents=True, exist_ok=True)
+    save_heatmap(heatmap, folder)
+    write_tiles(heatmap, folder)

@@ -11,6 +11,7 @@ from analysis.params import Params
 
 if TYPE_CHECKING:
     from analysis.dataset import Dataset
+    from analysis.selection import Recipe
 
 P = TypeVar("P", bound=Params)
 
@@ -23,7 +24,7 @@ class Input:
     """A path on the command line, and a permission-checked id in the portal."""
 
     name: str
-    kind: Literal["matrix", "list"]  # loaded as a Dataset, and as a list of gene ids
+    kind: Literal["matrix", "list", "reference"]  # loaded as a Dataset, a list of gene ids, and a Path
     help: str
     required: bool = True
 
@@ -36,11 +37,14 @@ GENE_LIST = Input("gene_list", "list", "Of the genes that the recipe leaves, use
 class Run:
     """What a computation is handed."""
 
-    dataset: Dataset  # after the recipe
-    inputs: Mapping[str, Any]  # the further inputs that were given, loaded
+    inputs: Mapping[str, Any]  # those that were given, loaded; the matrix has been through the recipe
     stem: str  # names the result files
     folder: Path  # empty, to be filled
     progress: Progress
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.inputs[MATRIX.name]
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,14 @@ class Method(Generic[P]):
     name: str
     title: str
     summary: str
-    inputs: tuple[Input, ...]
+    inputs: tuple[Input, ...]  # the first is what it works on, and is the command's positional argument
     params: type[P]
-    check: Callable[[Dataset, P], None]  # quickly refuses what cannot be done, or cannot fit the machine
     compute: Callable[[Run, P], Sequence[str]]  # writes the result files; returns notes for the user
+    # Quickly refuses a matrix that it cannot be run on, or that cannot fit the machine.
+    check: Callable[[Dataset, P], None] = lambda dataset, params: None
+    # The recipe less the steps that it must not follow, and notes that say so.
+    adapt_recipe: Callable[[Recipe], tuple[Recipe, Sequence[str]]] = lambda recipe: (recipe, ())
+
+    @property
+    def takes_matrix(self) -> bool:
+        return self.inputs[0] is MATRIX

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from analysis import __version__
 from analysis.methods.method import GENE_LIST, MATRIX, Method, P, Progress, Run
+from analysis.params import Seeded
 from analysis.selection import Recipe
 from analysis.selection.apply import apply_recipe
 from analysis.selection.filter_steps import Genes
@@ -72,19 +73,23 @@ def run_method(
     progress: Progress = lambda stage, done: None,
 ) -> Record:
     """Makes `folder`, which must not exist yet. `stem` must be safe as a file name."""
-    progress("Selecting data", None)
-    listed = (Genes(names=inputs[GENE_LIST.name].value),) if GENE_LIST.name in inputs else ()
-    selected = apply_recipe(inputs[MATRIX.name].value, Recipe(recipe.steps + listed))
-    method.check(selected.dataset, params)
-    further = {name: loaded.value for name, loaded in inputs.items() if name != MATRIX.name}
+    given, notes = {name: loaded.value for name, loaded in inputs.items()}, []
+    if method.takes_matrix:
+        progress("Selecting data", None)
+        recipe, left_out = method.adapt_recipe(recipe)
+        listed = (Genes(names=given[GENE_LIST.name]),) if GENE_LIST.name in given else ()
+        selected = apply_recipe(given[MATRIX.name], Recipe(recipe.steps + listed))
+        method.check(selected.dataset, params)
+        given[MATRIX.name], notes = selected.dataset, [*left_out, *selected.notes]
     with staged(folder) as draft:
-        notes = method.compute(Run(selected.dataset, further, stem, draft, progress), params)
+        notes += method.compute(Run(given, stem, draft, progress), params)
         record = Record(
             method=method.name,
             inputs={name: loaded.origin for name, loaded in inputs.items()},
             recipe=recipe.to_json(),
             params=params.model_dump(mode="json"),
-            notes=[*selected.notes, *notes],
+            seed=params.seed if isinstance(params, Seeded) else None,
+            notes=notes,
             files=sorted(path.name for path in draft.iterdir()),
         )
         record.save(draft)

@@ -34,7 +34,6 @@ class Step(Params):
     summary: ClassVar[str]
     computation: ClassVar[str]  # "module:function", within this package
     display: ClassVar[bool] = False  # makes false discoveries, so no statistical test may follow it
-    annotation_options: ClassVar[tuple[str, ...]] = ()  # the options whose value names an annotation
 
     def run(self, dataset: Dataset) -> Outcome:
         return resolve_name(f"{__package__}.{self.computation}")(dataset, self)

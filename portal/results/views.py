@@ -21,9 +21,11 @@ def result(request: HttpRequest, id: UUID) -> HttpResponse:
     job = visible_or_404(request, Job.objects.results(), id)
     datasets = Dataset.objects.visible_to(request.user)
     dataset = datasets.filter(revisions=job.revision_id).first() if job.revision_id else None
-    return render(
-        request, "results/result.html", {"job": job, "dataset": dataset, "files": listed_files(job)}
-    )
+    # A method whose result looks new has a template of its own; `part` opens one of its heatmaps.
+    part = request.GET.get("part", "")
+    own = [] if part else [f"methods/{job.spec['method']}.html"]
+    context = {"job": job, "dataset": dataset, "files": listed_files(job), "part": part}
+    return render(request, "results/result.html", context | {"bodies": [*own, "viewer/viewer.html"]})
 
 
 @require_safe
