@@ -1,8 +1,8 @@
 """Tiles: rectangles of a heatmap as numbers, averaged along each axis on its own. The browser colours them.
 
-A tile is averaged from the stored values when it is asked for. That reads each of its cells once and holds
-for any order, flip and row scaling, as no pyramid of ready-made tiles could. Only the drawn orders and the
-genes' centres and spreads are stored ahead, so a tile in the usual order reads neither labels nor trees.
+A tile is averaged when it is asked for, which holds for any order, flip and row scaling, as no pyramid of
+ready-made tiles could. Stored ahead are only the drawn orders, the genes' centres and spreads, and a large
+map's summary. So a tile in the usual order reads neither labels nor trees.
 """
 
 from dataclasses import dataclass, fields
@@ -19,6 +19,7 @@ from analysis.heatmap import Heatmap
 from analysis.render.arrange import Arrangement, arrange
 from analysis.render.averaging import average
 from analysis.render.scaling import RowScaling, Scaling, auto_row_scaling, resolve
+from analysis.render.tiles_summary import GENES_A_ROW, LEAST_CELLS, Summary, write_summary
 from analysis.render.view import AxisView, Colouring, View
 from analysis.store import load_heatmap, map_array
 from analysis.tree import Tree
@@ -44,12 +45,13 @@ class Bins:
 
 
 def write_tiles(heatmap: Heatmap, view_folder: Path) -> None:
-    stored: dict = {"genes": heatmap.gene_order, "arrays": heatmap.array_order}
-    stored["auto"] = auto_row_scaling(heatmap.dataset)
-    for mode in get_args(RowScaling):
-        scaling = resolve(heatmap.dataset, Colouring.parse({"row_scaling": mode}))
-        stored |= {f"{mode}.{name}": value for name, value in vars(scaling).items()}
+    dataset = heatmap.dataset
+    scalings = [resolve(dataset, Colouring.parse({"row_scaling": mode})) for mode in get_args(RowScaling)]
+    stored = {f"{s.row_scaling}.{name}": value for s in scalings for name, value in vars(s).items()}
+    stored |= {"genes": heatmap.gene_order, "arrays": heatmap.array_order, "auto": auto_row_scaling(dataset)}
     np.savez(view_folder / TILES_FILE, **stored)
+    if dataset.values.size >= LEAST_CELLS:
+        write_summary(dataset.values, heatmap.gene_order, scalings, view_folder)
 
 
 class Tiles:
@@ -66,6 +68,7 @@ class Tiles:
         }
         self.auto_row_scaling: RowScaling = stored["auto"]
         self._usual_orders = {side: stored[side] for side in get_args(Side)}
+        self._summaries = {mode: Summary.load(view_folder, mode) for mode in self.scalings}
         self.order = lru_cache(8)(self._order)
 
     @cached_property
@@ -87,7 +90,12 @@ class Tiles:
         if (len(row_edges) - 1) * (len(column_edges) - 1) > MOST_TILE_CELLS:
             raise InputError(f"A tile can have at most {MOST_TILE_CELLS:,} bins. Ask for larger bins.")
         rows, columns = self.order("genes", view.genes), self.order("arrays", view.arrays)
-        return average(self.values, self.scaling(view.row_scaling), rows, row_edges, columns, column_edges)
+        scaling = self.scaling(view.row_scaling)
+        summary = self._summaries[scaling.row_scaling]
+        aligned = ((row_edges % GENES_A_ROW == 0) | (row_edges == len(rows))).all()
+        if summary and aligned and rows is self._usual_orders["genes"]:
+            return summary.average(row_edges, columns, column_edges)
+        return average(self.values, scaling, rows, row_edges, columns, column_edges)
 
     def profiles(self, row_scaling: str, genes: list[int], lines: list[int]) -> NDArray[np.float32]:
         """The mean of `genes` as they are drawn, then each of `lines`. All positions are the file's."""

@@ -55,8 +55,13 @@ def save_combination(owner: Any, name: str, operation: Operation, lists: Sequenc
 
 def source_of(user: Any, gene_list: GeneList) -> Job | Dataset | None:
     """Where the values are, among what this user may see."""
-    result = Job.objects.visible_to(user).filter(pk=gene_list.result_id).first()
-    return result or Dataset.objects.visible_to(user).filter(pk=gene_list.dataset_id).first()
+    return Job.objects.visible_to(user).filter(pk__in=[gene_list.result_id]).first() or dataset_of(
+        user, gene_list
+    )
+
+
+def dataset_of(user: Any, gene_list: GeneList) -> Dataset | None:
+    return Dataset.objects.visible_to(user).filter(pk__in=[gene_list.dataset_id]).first()
 
 
 def values_of(user: Any, gene_list: GeneList) -> analysis.dataset.Dataset:

@@ -25,7 +25,7 @@ class GeneList(Owned):
     result = models.ForeignKey("jobs.Job", models.SET_NULL, null=True, related_name="+")
     dataset = models.ForeignKey("datasets.Dataset", models.SET_NULL, null=True, related_name="+")
 
-    objects = GeneListQuerySet.as_manager()
+    objects = GeneListQuerySet.as_manager()  # type: ignore[misc]
 
     def get_absolute_url(self) -> str:
         return reverse("genelists:list", args=[self.id])

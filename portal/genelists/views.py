@@ -62,7 +62,7 @@ def gene_list(request: HttpRequest, id: UUID) -> HttpResponse:
         "list": found,
         "source": source,
         "from_result": isinstance(source, Job),
-        "dataset": Dataset.objects.visible_to(request.user).filter(pk=found.dataset_id).first(),
+        "dataset": lists.dataset_of(request.user, found),
         "outsiders": ids.combine("difference", [found.ids, found.background]) if found.background else [],
         "text": "\n".join(found.ids),
     }

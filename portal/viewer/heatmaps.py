@@ -3,8 +3,11 @@
 from functools import lru_cache
 from uuid import UUID
 
+import numpy as np
 from django.http import Http404, HttpRequest
 
+from analysis.render.averaging import average
+from analysis.render.scaling import Scaling
 from analysis.render.tiles import TILES_FILE, Tiles
 from portal.jobs.models import Job
 from portal.owned import visible_or_404
@@ -24,3 +27,9 @@ def tiles_of(job: Job) -> Tiles:
 
 def visible_result(request: HttpRequest, id: UUID | str) -> Job:
     return visible_or_404(request, Job.objects.results(), id)
+
+
+def warm_up() -> None:
+    """Loads the averaging kernel into a web process, which takes longer than any tile."""
+    one, edges = np.ones(1), np.arange(2)
+    average(np.ones((1, 1)), Scaling("none", 0.0, one, one, 1.0, ""), edges, edges, edges, edges)

@@ -9,7 +9,9 @@ export function keepInAddress(model, initial = "") {
 
   function restore() {
     clearTimeout(timer);
-    model.restore(decode(location.hash.includes("=") ? location.hash.slice(1) : initial));
+    // A jump within the page, such as to "#main", leaves the view as it is.
+    if (recorded && /^#[^=]+$/.test(location.hash)) return history.replaceState(null, "", `#${recorded}`);
+    model.restore(decode(location.hash.slice(1) || initial));
     recorded = encode(model.snapshot());
   }
 
@@ -31,7 +33,8 @@ export function keepInAddress(model, initial = "") {
 
 /** One parameter a setting, such as `genes.zoom=[10,50]`. @param {object} snapshot */
 export function encode({ genes, arrays, ...shared }) {
-  const prefixed = (name, settings) => Object.entries(settings).map(([key, value]) => [`${name}.${key}`, value]);
+  const prefixed = (name, settings) =>
+    Object.entries(settings).map(([key, value]) => [`${name}.${key}`, value]);
   return [...Object.entries(shared), ...prefixed("genes", genes), ...prefixed("arrays", arrays)]
     .map(([key, value]) => `${key}=${readable(typeof value === "string" ? value : JSON.stringify(value))}`)
     .join("&");
@@ -46,7 +49,8 @@ function decode(address) {
   for (const [name, text] of new URLSearchParams(address)) {
     const [, axis, key] = name.match(/^(?:(genes|arrays)\.)?(.*)$/s);
     try {
-      if (key !== "genes" && key !== "arrays") (snapshot[axis] ?? snapshot)[key] = TEXTS.has(key) ? text : JSON.parse(text);
+      if (key !== "genes" && key !== "arrays")
+        (snapshot[axis] ?? snapshot)[key] = TEXTS.has(key) ? text : JSON.parse(text);
     } catch {
       // A link that was cut short still opens, without the setting that it lost.
     }

@@ -46,7 +46,13 @@ export class Axis {
 
   /** @param {"genes"|"arrays"} name @param {number} count @param {string[]} clusterColours */
   constructor(name, count, clusterColours) {
-    Object.assign(this, { name, count, clusterColours, noun: name.slice(0, -1), horizontal: name === "arrays" });
+    Object.assign(this, {
+      name,
+      count,
+      clusterColours,
+      noun: name.slice(0, -1),
+      horizontal: name === "arrays",
+    });
     /** @type {[number, number]} the positions at the two edges of the pane */
     this.shown = [0, count];
   }
@@ -87,18 +93,23 @@ export class Axis {
   /** Changes the view; an undefined setting goes back to its default. @param {object} changes */
   arrange(changes) {
     const before = this.view;
-    this.view = Object.fromEntries(Object.entries({ ...before, ...changes }).filter(([, value]) => value !== undefined));
+    this.view = Object.fromEntries(
+      Object.entries({ ...before, ...changes }).filter(([, value]) => value !== undefined),
+    );
     if (!this.details) return;
-    const reorder = !this.order.length || ["order", "sort_by", "flips"].some((key) => before[key] !== this.view[key]);
+    const reorder =
+      !this.order.length || ["order", "sort_by", "flips"].some((key) => before[key] !== this.view[key]);
     if (reorder) this.#reorder();
     if (reorder || before.clusters !== this.view.clusters) this.#cutTree();
   }
 
   #reorder() {
     const { order: by = "tree", sort_by: sortBy, flips = [] } = this.view;
-    const tree = (this.#flippedTree = this.details.tree && new Tree(this.details.tree, flips));
+    const tree = this.details.tree && new Tree(this.details.tree, flips);
+    this.#flippedTree = tree;
     this.tree = by === "tree" ? tree : null;
-    this.order = tree && by !== "file" ? tree.order.slice() : new Int32Array(this.count).map((_, entry) => entry);
+    this.order =
+      tree && by !== "file" ? tree.order.slice() : new Int32Array(this.count).map((_, entry) => entry);
     if (by === "annotation") {
       const { ranks } = this.columns.get(sortBy);
       this.order.sort((a, b) => ranks[a] - ranks[b]);
@@ -161,7 +172,9 @@ export class Axis {
   markHits(hits) {
     this.hits = hits;
     this.hitPositions = [];
-    if (hits.size) this.order.forEach((entry, position) => hits.has(entry) && this.hitPositions.push(position));
+    for (let position = 0; hits.size && position < this.count; position++) {
+      if (hits.has(this.order[position])) this.hitPositions.push(position);
+    }
   }
 
   /** The selected entries or, with no selection, the search hits, as drawn. @returns {number[]} */
@@ -187,7 +200,7 @@ export class Axis {
   }
 
   get isWhole() {
-    return this.length >= this.count;
+    return this.length > this.count - 0.001;
   }
 
   get leastLength() {
@@ -250,7 +263,11 @@ export class Axis {
 
   snapshot() {
     const zoom = this.shown.map((position) => Math.round(position * 1000) / 1000);
-    return { ...this.view, ...(!this.isWhole && { zoom }), ...(this.selected && { selected: this.selected }) };
+    return {
+      ...this.view,
+      ...(!this.isWhole && { zoom }),
+      ...(this.selected && { selected: this.selected }),
+    };
   }
 
   /** Takes whatever makes sense for this map: an address can be typed, or belong to another. */

@@ -1,6 +1,6 @@
 /** Paints tiles on a canvas, pixel by pixel: exact cell edges, and quick with no graphics card. */
 
-import { clamp, density, fitted } from "./dom.js";
+import { clamp, fitted } from "./dom.js";
 import { binCount, binSize } from "./tiles.js";
 
 export class CellPainter {
@@ -21,17 +21,16 @@ export class CellPainter {
    * Until the right tiles arrive, those of an earlier level are stretched in their place.
    * @param {{genes: number[], arrays: number[]}} shown
    * @param {import("./colours.js").Colours} colours
+   * @param {number} [coarseness] the least pixels to a bin
    * @returns {boolean} whether the picture is final
    */
-  paint(shown, colours) {
+  paint(shown, colours, coarseness = 1) {
     const context = fitted(this.canvas);
     if (!context) return true;
     const { width, height } = this.canvas;
     const picture = `${shown.genes} ${shown.arrays} ${width} ${height} ${colours.key} ${this.tiles.model.arrangement}`;
     if (picture === this.#painted) return true;
 
-    // On a dense screen the first picture is drawn from a quarter of the bytes, and then sharpened.
-    const coarseness = this.level ? 1 : density();
     const level = {
       genes: binSize(shown.genes[1] - shown.genes[0], height / coarseness),
       arrays: binSize(shown.arrays[1] - shown.arrays[0], width / coarseness),
@@ -51,13 +50,14 @@ export class CellPainter {
 
   #compose(context, tiles, shown, colours, complete) {
     const { width, height } = this.canvas;
-    if (this.#image?.width !== width || this.#image.height !== height) this.#image = new ImageData(width, height);
+    if (this.#image?.width !== width || this.#image.height !== height)
+      this.#image = new ImageData(width, height);
     const screen = new Uint32Array(this.#image.data.buffer);
     if (!complete) screen.fill(0);
     for (const tile of tiles) {
       const rows = binsUnderPixels(tile.genes, shown.genes, height);
       const columns = binsUnderPixels(tile.arrays, shown.arrays, width);
-      stretch(colours.of(tile), binCount(tile.arrays), rows, columns, screen, width);
+      stretch(tile, colours, rows, columns, screen, width);
     }
     context.putImageData(this.#image, 0, 0);
   }
@@ -77,15 +77,15 @@ function binsUnderPixels(bins, [from, to], pixels) {
   return { first, under };
 }
 
-function stretch(pixels, tileWidth, rows, columns, screen, width) {
-  const across = columns.under;
+function stretch(tile, colours, rows, columns, screen, width) {
+  const [indices, table, across] = [colours.indices(tile), colours.table, columns.under];
   for (let y = 0; y < rows.under.length; y++) {
     const at = (rows.first + y) * width + columns.first;
     if (y > 0 && rows.under[y] === rows.under[y - 1]) {
       screen.copyWithin(at, at - width, at - width + across.length);
     } else {
-      const row = rows.under[y] * tileWidth;
-      for (let x = 0; x < across.length; x++) screen[at + x] = pixels[row + across[x]];
+      const row = rows.under[y] * binCount(tile.arrays);
+      for (let x = 0; x < across.length; x++) screen[at + x] = table[indices[row + across[x]]];
     }
   }
 }

@@ -17,17 +17,17 @@ export class Colours {
     this.table = Uint32Array.from([...palette, grey], pixel);
   }
 
-  /** @param {import("./tiles.js").Tile} tile */
-  of(tile) {
-    const { table, contrast } = this;
-    const { values } = tile;
-    const pixels = (tile.pixels ??= new Uint32Array(values.length));
-    if (tile.colours === this.key) return pixels;
+  /** Each value's place in the table. @param {import("./tiles.js").Tile} tile */
+  indices(tile) {
+    const { contrast } = this;
+    tile.indices ??= new Uint8Array(tile.values.length);
+    const { values, indices } = tile;
+    if (tile.contrast === contrast) return indices;
     for (let i = 0; i < values.length; i++) {
       const share = Math.max(-1, Math.min(1, values[i] / contrast));
-      pixels[i] = table[Number.isNaN(share) ? MISSING : Math.floor(share * STEPS + (STEPS + 0.5))];
+      indices[i] = Number.isNaN(share) ? MISSING : share * STEPS + (STEPS + 0.5);
     }
-    tile.colours = this.key;
-    return pixels;
+    tile.contrast = contrast;
+    return indices;
   }
 }

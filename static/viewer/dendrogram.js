@@ -1,6 +1,7 @@
 /** A tree beside the map: drawing it, picking and walking its branches, and dragging the line that cuts it. */
 
-import { clamp, counted, density, part, rounded, shares, strip } from "./dom.js";
+import { Branches } from "./branches.js";
+import { clamp, counted, density, part, rounded, shares, strip, whenChanged } from "./dom.js";
 import { attachGestures } from "./gestures.js";
 
 const ROOT_MARGIN = 0.08; // of the strip's depth; the cutting line rests here
@@ -15,6 +16,8 @@ export class Dendrogram {
   #hovered = null;
   /** @type {number|null} */
   #draggedHeight = null;
+  /** @type {Branches|null} */
+  #branches = null;
 
   /** @param {import("./model.js").Model} model @param {import("./axis.js").Axis} axis */
   constructor(model, axis, tooltip) {
@@ -30,18 +33,25 @@ export class Dendrogram {
 
   /** @param {import("./theme.js").Theme} theme */
   draw(theme) {
+    const { tree, shown, cut, selected } = this.axis;
+    const size = `${this.canvas.clientWidth} ${this.canvas.clientHeight} ${density()}`;
+    this.#draw(theme, tree, ...shown, size, cut, selected, this.#hovered, this.#draggedHeight);
+  }
+
+  #draw = whenChanged((theme) => {
     const { axis } = this;
     const surface = strip(this.canvas, axis.horizontal);
     this.cutLine.hidden = !axis.tree;
     if (!surface || !axis.tree) return;
     const { context, depth, length } = surface;
-    context.putImageData(this.#lines(depth, length), 0, 0);
+    this.#fitBranches(axis.tree, depth, length);
+    context.putImageData(this.#branches.draw(axis.shown), 0, 0);
 
     // Nothing but a branch's own lines lies between its height and its leaves, so a rectangle colours it.
     const fill = (node, colour) => {
       const [top, bottom] = axis.tree.span(node).map((position) => Math.floor(axis.share(position) * length));
       if (bottom < 0 || top > length) return;
-      const left = Math.floor(this.#depthOf(axis.tree.heights[node]) * (depth - 1));
+      const left = this.#branches.columns[node];
       context.fillStyle = colour;
       context.fillRect(left, Math.max(top, 0), depth, Math.max(bottom - Math.max(top, 0), 1));
     };
@@ -59,46 +69,17 @@ export class Dendrogram {
     const height = this.#draggedHeight ?? axis.cut?.height;
     this.cutLine.classList.toggle("resting", height === undefined);
     this.cutLine.style.setProperty("--depth", height === undefined ? ROOT_MARGIN / 3 : this.#depthOf(height));
-  }
+  });
 
   /** From 0 at the strip's far edge to 1 at the leaves. Zooming never changes it, so a tree keeps its shape. */
   #depthOf(height) {
-    return 1 - ((1 - ROOT_MARGIN) * height) / (this.axis.tree.heights[this.axis.tree.root] || 1);
+    const { heights, rise } = this.axis.tree;
+    return 1 - ((1 - ROOT_MARGIN) * (height - heights[0])) / rise;
   }
 
-  /**
-   * Each line adds one where it starts and takes one away where it ends, and running sums then find the inked
-   * pixels. So a frame costs one step a merge and one a pixel, however long and crowded the lines are.
-   */
-  #lines(depth, length) {
-    const { tree, shown, horizontal } = this.axis;
-    const scale = length / (shown[1] - shown[0]);
-    const x = (node) => Math.floor(this.#depthOf(tree.heights[node]) * (depth - 1));
-    const y = (node) => Math.floor((tree.middles[node] - shown[0]) * scale);
-    const stems = new Int32Array(depth * length + 1);
-    const bars = new Int32Array(depth * (length + 1));
-    for (let node = 0; node <= tree.root; node++) {
-      if (tree.starts[node] >= shown[1] || tree.starts[node] + tree.sizes[node] <= shown[0]) continue;
-      const row = y(node);
-      if (row >= 0 && row < length && node !== tree.root) {
-        stems[row * depth + Math.min(x(tree.parents[node]), x(node))]++;
-        stems[row * depth + x(node) + 1]--;
-      }
-      if (node >= tree.leafCount) {
-        bars[clamp(y(tree.first(node)), 0, length) * depth + x(node)]++;
-        bars[clamp(y(tree.second(node)) + 1, 0, length) * depth + x(node)]--;
-      }
-    }
-    const image = new ImageData(this.canvas.width, this.canvas.height);
-    for (let row = 0, at = 0, stem = 0; row < length; row++) {
-      for (let column = 0; column < depth; column++, at++) {
-        stem += stems[at];
-        bars[at + depth] += bars[at];
-        if (stem || bars[at]) image.data[4 * (horizontal ? column * length + row : at) + 3] = 255;
-      }
-    }
-    return image;
-  }
+  #fitBranches = whenChanged((tree) => {
+    this.#branches = new Branches(tree, this.canvas, this.axis.horizontal, (height) => this.#depthOf(height));
+  });
 
   /** The node whose bar or stem is nearest to a point; of two as near, the larger. */
   #branchNear(point) {
@@ -160,7 +141,7 @@ export class Dendrogram {
     cutLine.addEventListener("pointermove", (event) => {
       if (!cutLine.hasPointerCapture(event.pointerId)) return;
       const depth = clamp(axis.across(shares(event, this.canvas)), 0, 1);
-      this.#draggedHeight = ((1 - depth) / (1 - ROOT_MARGIN)) * axis.tree.heights[axis.tree.root];
+      this.#draggedHeight = axis.tree.heights[0] + ((1 - depth) / (1 - ROOT_MARGIN)) * axis.tree.rise;
       axis.cutInto(axis.tree.clustersAt(this.#draggedHeight));
       const clusters = counted(axis.view.clusters ?? 1, "cluster");
       this.tooltip.showText(event, `${clusters} at height ${rounded(this.#draggedHeight)}`);

@@ -67,7 +67,8 @@ export const announce = (...message) => part("status").replaceChildren(...messag
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 /** A number to three digits, for keys and axes. @param {number} value */
-export const rounded = (value) => value.toLocaleString("en", { maximumSignificantDigits: 3 }).replace("-", "−");
+export const rounded = (value) =>
+  value.toLocaleString("en", { maximumSignificantDigits: 3 }).replace("-", "−");
 
 /** @param {number} value @param {number} least @param {number} most */
 export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);

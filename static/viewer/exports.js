@@ -39,7 +39,9 @@ export function offerExports(model, url) {
 function offerChoices(model, fields) {
   for (const option of fields.scope.options) {
     const spans = model.axes.map(SPANS[option.value]);
-    const sizes = model.axes.map(({ count, noun }, i) => counted(spans[i] ? spans[i][1] - spans[i][0] : count, noun));
+    const sizes = model.axes.map(({ count, noun }, i) =>
+      counted(spans[i] ? spans[i][1] - spans[i][0] : count, noun),
+    );
     option.disabled = option.value !== "whole" && !spans.some(Boolean);
     option.text = option.dataset.text + (option.disabled ? "" : ` (${sizes.join(" × ")})`);
   }
@@ -55,14 +57,21 @@ function describeExport(model, fields) {
   if (format === "html") return { kind: format, view, address: addressWithin(model, view) };
   if (!(format in FIGURES)) return { kind: format, view };
   const given = ["dpi", "font_size", "width", "height"].filter((name) => fields[name].value);
-  return { view, figure: { ...FIGURES[format], ...Object.fromEntries(given.map((name) => [name, fields[name].valueAsNumber])) } };
+  return {
+    view,
+    figure: {
+      ...FIGURES[format],
+      ...Object.fromEntries(given.map((name) => [name, fields[name].valueAsNumber])),
+    },
+  };
 }
 
 /** Positions in the whole map mean nothing in a file that holds only a part of it. */
 function addressWithin(model, view) {
   const snapshot = model.snapshot();
   for (const { name } of model.axes) {
-    if (view[name].span) for (const key of ["zoom", "selected", "flips", "clusters"]) delete snapshot[name][key];
+    if (view[name].span)
+      for (const key of ["zoom", "selected", "flips", "clusters"]) delete snapshot[name][key];
   }
   return encode(snapshot);
 }

@@ -57,7 +57,8 @@ export function attachGestures(surface, model, axes, { click, grab } = {}) {
 /** Keeps the entries under each finger there. */
 function follow(axis, surface, before, after, other) {
   const along = (event) => axis.along(shares(event, surface));
-  const apart = (event) => Math.abs(axis.along({ x: event.clientX - other.clientX, y: event.clientY - other.clientY }));
+  const apart = (event) =>
+    Math.abs(axis.along({ x: event.clientX - other.clientX, y: event.clientY - other.clientY }));
   if (other && Math.min(apart(before), apart(after)) >= LEAST_PINCH) {
     axis.zoom(apart(after) / apart(before), along(other));
   } else {

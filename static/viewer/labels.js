@@ -1,10 +1,11 @@
 /** The names beside the map. They appear as they fit; until then only search hits are named. */
 
-import { clamp, element, part, shares } from "./dom.js";
+import { element, part, shares } from "./dom.js";
 import { attachGestures } from "./gestures.js";
 
 const LEAST_CELL = 8; // pixels that a readable label needs
 const LARGEST_FONT = 12;
+const MOST_HITS_NAMED = 60; // among more, the few with room would pass for all
 const WIDEST_COLUMN = 22; // characters, for all columns but the last
 
 export class Labels {
@@ -22,10 +23,12 @@ export class Labels {
         axis.selectBetween(at(point), event.shiftKey && axis.selected ? axis.selected[0] : at(point));
         model.changed();
       },
-      grab: (point, event) => (event.pointerType === "touch" ? undefined : (to) => axis.selectBetween(at(point), at(to))),
+      grab: (point, event) =>
+        event.pointerType === "touch" ? undefined : (to) => axis.selectBetween(at(point), at(to)),
     });
     this.box.addEventListener("pointermove", (event) => {
-      if (axis.details && this.#fit && !event.buttons) tooltip.showEntry(event, axis, at(shares(event, this.box)));
+      if (axis.details && this.#fit && !event.buttons)
+        tooltip.showEntry(event, axis, at(shares(event, this.box)));
     });
     this.box.addEventListener("pointerleave", () => tooltip.hide());
   }
@@ -56,9 +59,10 @@ export class Labels {
   #hitsWithRoom() {
     const { hitPositions, shown, cellSize } = this.axis;
     const room = (LARGEST_FONT + 2) / cellSize;
+    const inSight = hitPositions.filter((position) => position >= shown[0] && position < shown[1]);
     const chosen = [];
-    for (const position of hitPositions) {
-      if (position >= shown[0] && position < shown[1] && !(position - chosen.at(-1) < room)) chosen.push(position);
+    for (const position of inSight.length > MOST_HITS_NAMED ? [] : inSight) {
+      if (!chosen.length || position - chosen.at(-1) >= room) chosen.push(position);
     }
     return chosen;
   }
@@ -68,8 +72,7 @@ export class Labels {
     const entry = axis.order[position];
     const row = this.#rows.get(entry) ?? this.box.appendChild(this.#row(entry));
     const middle = axis.share(position + 0.5) * axis.pixels;
-    const inset = LARGEST_FONT / 2;
-    row.style.insetBlockStart = `${Math.round(this.#fit ? middle : clamp(middle, inset, axis.pixels - inset))}px`;
+    row.style.insetBlockStart = `${Math.round(middle)}px`;
     row.classList.toggle("hit", axis.hits.has(entry));
     row.classList.toggle("selected", axis.isSelected(position));
     return row;
@@ -77,10 +80,9 @@ export class Labels {
 
   #row(entry) {
     const { axis } = this;
-    const cells = axis.labels.map((name) => {
-      const cell = element("span", {}, axis.column(name)[entry]);
-      cell.style.minInlineSize = `${Math.min(axis.typicalLength(name), WIDEST_COLUMN) * 1.1}ch`;
-      return cell;
+    const cells = axis.labels.map((name) => element("span", {}, axis.column(name)[entry]));
+    axis.labels.slice(0, -1).forEach((name, i) => {
+      cells[i].style.minInlineSize = `${Math.min(axis.typicalLength(name), WIDEST_COLUMN) * 1.1}ch`;
     });
     return element("div", { className: "label" }, ...cells);
   }

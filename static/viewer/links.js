@@ -4,8 +4,16 @@ const NCBI = "https://www.ncbi.nlm.nih.gov/gene/";
 
 /** @type {[RegExp, string, (id: string) => string][]} */
 const DATABASES = [
-  [/^(Y[A-P][LR]\d{3}[WC](-[A-Z])?|Q0\d{3}|S\d{9})$/i, "SGD", (id) => `https://www.yeastgenome.org/locus/${id.toUpperCase()}`],
-  [/^(ENS[A-Z]*[GTP]\d{11}(\.\d+)?|FBgn\d{7}|WBGene\d{8})$/, "Ensembl", (id) => `https://www.ensembl.org/id/${id.split(".")[0]}`],
+  [
+    /^(Y[A-P][LR]\d{3}[WC](-[A-Z])?|Q0\d{3}|S\d{9})$/i,
+    "SGD",
+    (id) => `https://www.yeastgenome.org/locus/${id.toUpperCase()}`,
+  ],
+  [
+    /^(ENS[A-Z]*[GTP]\d{11}(\.\d+)?|FBgn\d{7}|WBGene\d{8})$/,
+    "Ensembl",
+    (id) => `https://www.ensembl.org/id/${id.split(".")[0]}`,
+  ],
   [/^[1-9]\d*$/, "NCBI Gene", (id) => NCBI + id],
 ];
 
@@ -16,7 +24,9 @@ const DATABASES = [
  * @returns {{name: string, url: string}}
  */
 export function linkOut(id, annotations) {
-  const leadingWords = annotations.map((text) => text.trim().split(/\s/, 1)[0]).filter((word) => /\D/.test(word));
+  const leadingWords = annotations
+    .map((text) => text.trim().split(/\s/, 1)[0])
+    .filter((word) => /\D/.test(word));
   for (const [shape, name, url] of DATABASES) {
     const known = [id, ...leadingWords].find((word) => shape.test(word));
     if (known) return { name, url: url(known) };

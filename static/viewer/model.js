@@ -3,7 +3,7 @@
 import { Axis } from "./axis.js";
 import { Colours } from "./colours.js";
 import { announce, element } from "./dom.js";
-import { search } from "./search.js";
+import { Finder } from "./search.js";
 
 /**
  * @typedef {object} Description what portal/viewer/describe.py says of a heatmap
@@ -25,13 +25,15 @@ export class Model extends EventTarget {
   query = "";
   /** @type {string[]} */
   misses = [];
-  #searched = [];
+  #finder = new Finder([]);
 
   /** @param {Description} description @param {Source} source */
   constructor(description, source) {
     super();
     Object.assign(this, { description, source });
-    this.axes = ["genes", "arrays"].map((name) => new Axis(name, description.counts[name], description.colours.categories));
+    this.axes = ["genes", "arrays"].map(
+      (name) => new Axis(name, description.counts[name], description.colours.categories),
+    );
     [this.genes, this.arrays] = this.axes;
     this.recolour(description.colouring);
   }
@@ -40,7 +42,7 @@ export class Model extends EventTarget {
   async load(axis) {
     axis.load(await this.source.details(axis.name));
     if (axis === this.genes) {
-      this.#searched = axis.details.columns.map(({ texts }) => texts.map((text) => text.toLowerCase()));
+      this.#finder = new Finder(axis.details.columns.map(({ texts }) => texts));
       this.find(this.query);
     }
     this.redraw();
@@ -71,7 +73,8 @@ export class Model extends EventTarget {
   /** @param {Partial<Description["colouring"]>} changes */
   recolour(changes) {
     const { palettes, greys } = this.description.colours;
-    const { palette, missing_grey: grey, contrast } = (this.colouring = { ...this.colouring, ...changes });
+    this.colouring = { ...this.colouring, ...changes };
+    const { palette, missing_grey: grey, contrast } = this.colouring;
     this.colours = new Colours(palettes[palette], greys[grey], contrast ?? this.scaling.contrast);
   }
 
@@ -79,9 +82,13 @@ export class Model extends EventTarget {
     return this.description.scalings[this.colouring.row_scaling];
   }
 
+  clearSelection() {
+    for (const axis of this.axes) axis.select(null);
+  }
+
   /** @param {string} query */
   find(query) {
-    const { hits, misses } = search(this.genes.details ? query : "", this.#searched);
+    const { hits, misses } = this.#finder.find(this.genes.details ? query : "");
     Object.assign(this, { query, misses });
     this.genes.markHits(hits);
   }
@@ -125,7 +132,8 @@ export class Model extends EventTarget {
       palette: oneOf(colours.palettes, "palette"),
       missing_grey: oneOf(colours.greys, "missing_grey"),
       row_scaling: oneOf(scalings, "row_scaling"),
-      contrast: contrast === null || (Number.isFinite(contrast) && contrast > 0) ? contrast : colouring.contrast,
+      contrast:
+        contrast === null || (Number.isFinite(contrast) && contrast > 0) ? contrast : colouring.contrast,
     });
     for (const axis of this.axes) axis.restore(snapshot[axis.name]);
     this.find(snapshot.search ?? "");

@@ -35,7 +35,8 @@ function average({ colouring }, geneBins, columns, size) {
         const value = values[gene * width + columns[place]];
         if (Number.isNaN(value)) continue;
         const bin = row * across + Math.floor(place / size);
-        sums[bin] += ((floor > 0 ? Math.log2(Math.max(value, floor)) : value) - centres[gene]) / spreads[gene];
+        sums[bin] +=
+          ((floor > 0 ? Math.log2(Math.max(value, floor)) : value) - centres[gene]) / spreads[gene];
         counts[bin]++;
       }
     }
@@ -49,8 +50,14 @@ const source = {
   stored: async (gene) => values.subarray(gene * width, (gene + 1) * width),
   async means(model, genes, [first, last, size]) {
     const [start, stop, height] = genes;
-    const bin = (_, i) => model.genes.order.subarray(start + i * height, Math.min(start + (i + 1) * height, stop));
-    return average(model, Array.from({ length: binCount(genes) }, bin), model.arrays.order.subarray(first, last), size);
+    const bin = (_, i) =>
+      model.genes.order.subarray(start + i * height, Math.min(start + (i + 1) * height, stop));
+    return average(
+      model,
+      Array.from({ length: binCount(genes) }, bin),
+      model.arrays.order.subarray(first, last),
+      size,
+    );
   },
   async profiles(model, entries, lines) {
     return average(model, [entries, ...lines.map((entry) => [entry])], [...Array(width).keys()], 1);

@@ -26,10 +26,14 @@ export class Overview {
   /** @param {import("./theme.js").Theme} theme @returns {boolean} whether the picture is final */
   draw(theme) {
     const { genes, arrays, colours } = this.model;
-    frame(this.window, ...[genes, arrays].map(({ shown, count }) => shown.map((position) => position / count)));
+    const isFinal = this.painter.paint({ genes: [0, genes.count], arrays: [0, arrays.count] }, colours);
+    frame(
+      this.window,
+      ...[genes, arrays].map(({ shown, count }) => shown.map((position) => position / count)),
+    );
     this.window.hidden = genes.isWhole && arrays.isWhole;
     this.#mark(genes.hitPositions, genes.selected, theme, genes.pixels);
-    return this.painter.paint({ genes: [0, genes.count], arrays: [0, arrays.count] }, colours);
+    return isFinal;
   }
 
   #mark = whenChanged((hitPositions, selected, theme) => {
@@ -41,9 +45,11 @@ export class Overview {
     const thickness = Math.max(y(1), width / 5);
     context.clearRect(0, 0, width, height);
     context.fillStyle = theme.accent;
-    if (selected) context.fillRect(0, y(selected[0]), width / 3, Math.max(y(selected[1]) - y(selected[0]), thickness));
+    if (selected)
+      context.fillRect(0, y(selected[0]), width / 3, Math.max(y(selected[1]) - y(selected[0]), thickness));
     context.fillStyle = theme.hit;
-    for (const top of new Set(hitPositions.map(y))) context.fillRect(0, Math.min(top, height - thickness), width, thickness);
+    for (const top of new Set(hitPositions.map(y)))
+      context.fillRect(0, Math.min(top, height - thickness), width, thickness);
   });
 }
 

@@ -1,14 +1,20 @@
 /** The zoomed map: its cells, the selection's outline, and what the pointer and the keys do there. */
 
 import { CellPainter } from "./cells.js";
-import { clamp, part, shares } from "./dom.js";
+import { clamp, density, part, shares } from "./dom.js";
 import { attachGestures } from "./gestures.js";
 import { frame } from "./overview.js";
 
-const ARROWS = { ArrowUp: ["genes", -1], ArrowDown: ["genes", 1], ArrowLeft: ["arrays", -1], ArrowRight: ["arrays", 1] };
+const ARROWS = {
+  ArrowUp: ["genes", -1],
+  ArrowDown: ["genes", 1],
+  ArrowLeft: ["arrays", -1],
+  ArrowRight: ["arrays", 1],
+};
 const PAGES = { PageUp: -0.9, PageDown: 0.9, Home: -Infinity, End: Infinity };
 const AXIS_ZOOMS = { g: ["genes", 2], G: ["genes", 0.5], a: ["arrays", 2], A: ["arrays", 0.5] };
 const ZOOMS = { "+": 2, "=": 2, "-": 0.5, _: 0.5 };
+const LEAST_OUTLINED = 4; // pixels; an outline would hide a smaller cell and its neighbours
 
 export class Pane {
   /** @type {{genes: number, arrays: number}|null} the positions of the cell that the tooltip describes */
@@ -35,14 +41,21 @@ export class Pane {
   /** @returns {boolean} whether the picture is final */
   draw() {
     const { genes, arrays, axes, colours } = this.model;
+    // On a dense screen the first picture is drawn from a quarter of the bytes, and then sharpened.
+    const coarseness = this.painter.level ? 1 : density();
+    const isFinal = this.painter.paint({ genes: genes.shown, arrays: arrays.shown }, colours, coarseness);
     const outline = (box, spanOf) => {
       const spans = axes.map(spanOf);
       box.hidden = !spans.some(Boolean);
-      frame(box, ...axes.map((axis, i) => (spans[i] ?? [0, axis.count]).map((at) => clamp(axis.share(at), -0.1, 1.1))));
+      frame(
+        box,
+        ...axes.map((axis, i) => (spans[i] ?? [0, axis.count]).map((at) => clamp(axis.share(at), -0.1, 1.1))),
+      );
     };
     outline(part("outline"), (axis) => axis.selected);
-    outline(part("cursor"), ({ name }) => this.#cursor && [this.#cursor[name], this.#cursor[name] + 1]);
-    return this.painter.paint({ genes: genes.shown, arrays: arrays.shown }, colours);
+    const cursor = axes.every((axis) => axis.cellSize >= LEAST_OUTLINED) ? this.#cursor : null;
+    outline(part("cursor"), ({ name }) => cursor && [cursor[name], cursor[name] + 1]);
+    return isFinal;
   }
 
   #cellAt({ x, y }) {
@@ -93,13 +106,18 @@ export class Pane {
 
   #selectToCursor(extend) {
     const { genes } = this.model;
-    genes.selectBetween(this.#cursor.genes, extend && genes.selected ? genes.selected[0] : this.#cursor.genes);
+    genes.selectBetween(
+      this.#cursor.genes,
+      extend && genes.selected ? genes.selected[0] : this.#cursor.genes,
+    );
   }
 
   #step(name, step) {
     const { genes, arrays } = this.model;
     const axis = this.model[name];
-    const cell = this.#cursor ? { ...this.#cursor } : { genes: Math.round(genes.shown[0]), arrays: Math.round(arrays.shown[0]) };
+    const cell = this.#cursor
+      ? { ...this.#cursor }
+      : { genes: Math.round(genes.shown[0]), arrays: Math.round(arrays.shown[0]) };
     if (this.#cursor) cell[name] = clamp(cell[name] + step, 0, axis.count - 1);
     const share = axis.share(cell[name] + 0.5);
     if (share < 0 || share > 1) axis.centreOn(cell[name]);

@@ -2,8 +2,8 @@
 
 import { density, fitted, part, rounded } from "./dom.js";
 
-const MOST_LINES = 80;
-const MOST_POINTS = 40_000;
+const MOST_LINES = 50;
+const MOST_POINTS = 8_000;
 
 export class Profile {
   /** @type {Float32Array[]} the mean first */
@@ -37,9 +37,14 @@ export class Profile {
   async #fetch(entries) {
     const width = this.model.arrays.count;
     const count = Math.min(entries.length, MOST_LINES, Math.ceil(MOST_POINTS / width));
-    const spread = Array.from({ length: count }, (_, i) => entries[Math.floor(((i + 0.5) * entries.length) / count)]);
+    const spread = Array.from(
+      { length: count },
+      (_, i) => entries[Math.floor(((i + 0.5) * entries.length) / count)],
+    );
     const values = count ? await this.model.source.profiles(this.model, entries, spread) : [];
-    this.#lines = Array.from({ length: values.length / width }, (_, i) => values.subarray(i * width, (i + 1) * width));
+    this.#lines = Array.from({ length: values.length / width }, (_, i) =>
+      values.subarray(i * width, (i + 1) * width),
+    );
     const some = count < entries.length ? `${count} of them in grey` : "each in grey";
     part("profile-caption").textContent = entries.length > 1 ? `Their mean, and ${some}` : "";
   }
@@ -52,11 +57,17 @@ export class Profile {
     const { width, height } = context.canvas;
     const entries = arrays.order.subarray(...(arrays.selected ?? []));
     const lines = this.#lines.map((line) => Array.from(entries, (entry) => line[entry]));
-    const drawn = lines.flat().filter(Number.isFinite);
-    const [low, high] = [Math.min, Math.max].map((pick) => drawn.reduce((a, b) => pick(a, b), 0));
+    const extreme = (pick) =>
+      pick(0, ...lines.map((line) => line.reduce((most, value) => pick(most, value || 0), 0)));
+    const [low, high] = [extreme(Math.min), extreme(Math.max)];
     const y = (value) => 2 + ((high - value) / (high - low || 1)) * (height - 4);
     const trace = (line, colour, thickness, opacity) => {
-      Object.assign(context, { strokeStyle: colour, lineWidth: thickness * density(), globalAlpha: opacity, lineCap: "round" });
+      Object.assign(context, {
+        strokeStyle: colour,
+        lineWidth: thickness * density(),
+        globalAlpha: opacity,
+        lineCap: "round",
+      });
       context.beginPath();
       line.forEach((value, i) => {
         const x = ((i + 0.5) * width) / line.length;
@@ -71,7 +82,8 @@ export class Profile {
     context.globalAlpha = 0.6;
     context.fillStyle = theme.line;
     context.fillRect(0, Math.round(y(0)), width, 1);
-    for (const line of lines.slice(1)) trace(line, theme.line, 0.75, Math.max(0.12, 0.7 / Math.sqrt(lines.length)));
+    for (const line of lines.slice(1))
+      trace(line, theme.line, 0.75, Math.max(0.12, 0.7 / Math.sqrt(lines.length)));
     if (lines.length) trace(lines[0], theme.accent, 1.5, 1);
     part("profile-high").textContent = rounded(high);
     part("profile-low").textContent = rounded(low);

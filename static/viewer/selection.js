@@ -6,7 +6,7 @@ import { linkOut } from "./links.js";
 import { Profile } from "./profile.js";
 import { named } from "./tooltip.js";
 
-const MOST_LISTED = 100;
+const MOST_LISTED = 60;
 const CONTEXT = 15; // genes shown on each side of one that is looked up
 
 export class Selection {
@@ -19,8 +19,10 @@ export class Selection {
         action();
         model.changed();
       });
-    onClick("zoom-to-selection", () => model.axes.forEach((axis) => axis.zoomTo(axis.selected ?? [0, axis.count])));
-    onClick("clear-selection", () => model.axes.forEach((axis) => axis.select(null)));
+    onClick("zoom-to-selection", () => {
+      for (const axis of model.axes) axis.zoomTo(axis.selected ?? [0, axis.count]);
+    });
+    onClick("clear-selection", () => model.clearSelection());
     for (const axis of model.axes) onClick(`flip-${axis.name}`, () => axis.flip());
     part("copy-ids").addEventListener("click", () => this.#copy());
   }
@@ -42,7 +44,9 @@ export class Selection {
     const { genes, axes } = this.model;
     const selected = axes.filter((axis) => axis.selected);
     const lines = selected.map((axis) =>
-      axis.branch === null ? counted(axis.selected[1] - axis.selected[0], axis.noun) : describeBranch(axis, axis.branch),
+      axis.branch === null
+        ? counted(axis.selected[1] - axis.selected[0], axis.noun)
+        : describeBranch(axis, axis.branch),
     );
     if (!genes.selected && genes.hits.size) lines.unshift(`${counted(genes.hits.size, "gene")} found`);
     part("summary").replaceChildren(...lines.map((line) => element("p", {}, line)));
@@ -56,7 +60,10 @@ export class Selection {
     const count = selected ? selected[1] - selected[0] : hitPositions.length;
     const item = (_, i) => this.#item(selected ? selected[0] + i : hitPositions[i]);
     const items = Array.from({ length: Math.min(count, MOST_LISTED) }, item);
-    if (count > MOST_LISTED) items.push(element("li", { className: "muted" }, `and ${(count - MOST_LISTED).toLocaleString("en")} more`));
+    if (count > MOST_LISTED)
+      items.push(
+        element("li", { className: "muted" }, `and ${(count - MOST_LISTED).toLocaleString("en")} more`),
+      );
     part("gene-list").replaceChildren(...items);
   });
 

@@ -10,7 +10,8 @@ export class ColourSettings {
     this.model = model;
     part("colouring").addEventListener("input", ({ target: { name, value } }) => {
       // The slider is in doublings of the contrast that suits the data.
-      if (name === "slider") model.recolour({ contrast: Number((model.scaling.contrast * 2 ** value).toPrecision(2)) });
+      if (name === "slider")
+        model.recolour({ contrast: Number((model.scaling.contrast * 2 ** value).toPrecision(2)) });
       else if (name === "contrast") model.recolour({ contrast: value > 0 ? Number(value) : null });
       else if (name === "row_scaling") model.recolour({ row_scaling: value, contrast: null });
       else model.recolour({ [name]: value });
@@ -56,12 +57,18 @@ export class AxisSettings {
       const [order, sortBy] = JSON.parse(value);
       axis.arrange({ order: order === "tree" ? undefined : order, sort_by: sortBy });
       axis.select(null);
+    } else if (name === "room") {
+      part("map").style.setProperty(`--${axis.name}-room`, value);
     } else if (name === "clusters") {
       axis.cutInto(Number(value));
     } else if (name === "height") {
-      axis.cutInto(value === "" ? 1 : axis.details.tree.heights.filter((height) => height > Number(value)).length + 1);
+      axis.cutInto(
+        value === "" ? 1 : axis.details.tree.heights.filter((height) => height > Number(value)).length + 1,
+      );
     } else {
-      axis.arrange({ [name]: checked ? [...axis[name], value] : axis[name].filter((column) => column !== value) });
+      axis.arrange({
+        [name]: checked ? [...axis[name], value] : axis[name].filter((column) => column !== value),
+      });
     }
   }
 
@@ -70,12 +77,31 @@ export class AxisSettings {
     const option = (text, ...order) => new Option(text, JSON.stringify(order));
     this.fields.order.replaceChildren(
       ...(tree ? [option("Tree", "tree"), option("File", "file")] : [option("File", "tree")]),
-      ...columns.filter(({ ranks }) => ranks).map(({ name }) => option(`By ${heading(name)}`, "annotation", name)),
+      ...columns
+        .filter(({ ranks }) => ranks)
+        .map(({ name }) => option(`By ${heading(name)}`, "annotation", name)),
     );
     const box = (name, column, offered) =>
-      element("td", {}, offered ? element("input", { type: "checkbox", name, value: column, ariaLabel: `${heading(column)} as ${name}` }) : "");
+      element(
+        "td",
+        {},
+        offered
+          ? element("input", {
+              type: "checkbox",
+              name,
+              value: column,
+              ariaLabel: `${heading(column)} as ${name}`,
+            })
+          : "",
+      );
     const row = ({ name, track }) =>
-      element("tr", {}, element("th", { scope: "row", title: heading(name) }, heading(name)), box("labels", name, true), box("tracks", name, track));
+      element(
+        "tr",
+        {},
+        element("th", { scope: "row", title: heading(name) }, heading(name)),
+        box("labels", name, true),
+        box("tracks", name, track),
+      );
     part(`${this.axis.name}-columns`).replaceChildren(...columns.map(row));
     part(`${this.axis.name}-cutting`).hidden = !tree;
   });
@@ -88,7 +114,6 @@ export class AxisSettings {
     if (inUse !== fields.height) fields.height.value = axis.cut ? Number(axis.cut.height.toPrecision(4)) : "";
     for (const field of fields) {
       if (field.type === "checkbox") field.checked = axis[field.name].includes(field.value);
-      if (field.name === "save-cut") field.hidden = !axis.cut;
     }
   });
 
@@ -111,7 +136,11 @@ export class AxisSettings {
     const sizes = new Int32Array(branches.length);
     for (const cluster of clusterOf) sizes[cluster]++;
     const keys = branches.slice(0, MOST_CLUSTERS_LISTED).map((node, cluster) => {
-      const content = [swatch(colours[cluster]), `${cluster + 1}`, element("small", {}, `(${sizes[cluster].toLocaleString("en")})`)];
+      const content = [
+        swatch(colours[cluster]),
+        `${cluster + 1}`,
+        element("small", {}, `(${sizes[cluster].toLocaleString("en")})`),
+      ];
       if (!axis.tree) return content;
       const button = element("button", { type: "button", title: "Select this cluster" }, ...content);
       button.addEventListener("click", () => {
@@ -121,7 +150,9 @@ export class AxisSettings {
       });
       return [button];
     });
-    return branches.length > keys.length ? [...keys, [`${(branches.length - keys.length).toLocaleString("en")} more`]] : keys;
+    return branches.length > keys.length
+      ? [...keys, [`${(branches.length - keys.length).toLocaleString("en")} more`]]
+      : keys;
   }
 }
 

@@ -7,13 +7,13 @@
  * @property {Bins} genes
  * @property {Bins} arrays
  * @property {Float32Array} values a row for each bin of genes; NaN is missing
- * @property {Uint32Array} [pixels] the values as coloured by `colours`
- * @property {string} [colours]
+ * @property {Uint8Array} [indices] into a table of colours, at `contrast`
+ * @property {number} [contrast]
  */
 
 // Wide and low, because the values are stored a gene at a time.
 const TILE_BINS = { genes: 128, arrays: 512 };
-const MOST_KEPT = 96; // half a megabyte each
+const SPARE_TILES = 16; // kept beyond two screenfuls; a third of a megabyte each
 const MOST_IN_FLIGHT = 4;
 const RETRY_AFTER = 3000; // ms
 
@@ -28,6 +28,7 @@ export class Tiles {
   #kept = new Map();
   /** @type {Set<string>} */
   #asked = new Set();
+  #screenful = 0;
 
   /** @param {import("./model.js").Model} model @param {() => void} onArrival */
   constructor(model, onArrival) {
@@ -58,6 +59,7 @@ export class Tiles {
         }
       }
     }
+    this.#screenful = Math.max(this.#screenful, tiles.length);
     return { tiles, complete };
   }
 
@@ -75,8 +77,13 @@ export class Tiles {
     if (this.#asked.has(key) || this.#asked.size >= MOST_IN_FLIGHT) return;
     this.#asked.add(key);
     try {
-      this.#kept.set(key, { genes, arrays, values: await this.model.source.means(this.model, genes, arrays) });
-      if (this.#kept.size > MOST_KEPT) this.#kept.delete(this.#kept.keys().next().value);
+      this.#kept.set(key, {
+        genes,
+        arrays,
+        values: await this.model.source.means(this.model, genes, arrays),
+      });
+      if (this.#kept.size > 2 * this.#screenful + SPARE_TILES)
+        this.#kept.delete(this.#kept.keys().next().value);
     } catch (error) {
       this.model.fail(error);
       await new Promise((resolve) => setTimeout(resolve, RETRY_AFTER));

@@ -34,6 +34,10 @@ export class Toolbar {
       for (const axis of model.axes) axis.zoomTo([0, axis.count]);
       model.changed();
     });
+    part("full-screen").hidden = !document.fullscreenEnabled;
+    part("full-screen").addEventListener("click", () =>
+      document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen(),
+    );
     part("toggle-panel").addEventListener("click", ({ currentTarget }) => {
       part("panel").hidden = !part("panel").hidden;
       currentTarget.ariaExpanded = !part("panel").hidden;
@@ -46,7 +50,9 @@ export class Toolbar {
     this.#showSearch(model.query, model.genes.hits);
     this.#showKey(model.colours);
     const range = ({ shown, count, isWhole, noun }) => {
-      const [first, last] = [Math.round(shown[0]) + 1, Math.round(shown[1])].map((at) => at.toLocaleString("en"));
+      const [first, last] = [Math.round(shown[0]) + 1, Math.round(shown[1])].map((at) =>
+        at.toLocaleString("en"),
+      );
       return (isWhole ? "" : `${first}–${last} of `) + counted(count, noun);
     };
     part("range").textContent = model.axes.map(range).join(" × ");
@@ -68,7 +74,7 @@ export class Toolbar {
       part("search").select();
       part("search").focus();
     } else if (event.key === "Escape") {
-      for (const axis of this.model.axes) axis.select(null);
+      this.model.clearSelection();
       this.model.changed();
     }
   }
@@ -76,8 +82,15 @@ export class Toolbar {
   #showSearch = whenChanged((query, hits) => {
     const { misses } = this.model;
     if (part("search").value !== query) part("search").value = query;
-    Object.assign(part("next-hit"), { hidden: !query.trim(), disabled: !hits.size, textContent: counted(hits.size, "hit") });
-    const more = misses.length > MOST_MISSES_NAMED ? `, and ${(misses.length - MOST_MISSES_NAMED).toLocaleString("en")} more` : "";
+    Object.assign(part("next-hit"), {
+      hidden: !query.trim(),
+      disabled: !hits.size,
+      textContent: counted(hits.size, "hit"),
+    });
+    const more =
+      misses.length > MOST_MISSES_NAMED
+        ? `, and ${(misses.length - MOST_MISSES_NAMED).toLocaleString("en")} more`
+        : "";
     part("misses").hidden = !misses.length;
     part("misses").textContent = `Not found: ${misses.slice(0, MOST_MISSES_NAMED).join(", ")}${more}`;
   });

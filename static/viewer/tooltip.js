@@ -32,18 +32,26 @@ export class Tooltip {
     this.#again = null;
     box.replaceChildren(...content);
     box.hidden = false;
-    const beside = (at, size, room) => Math.max(at + OFFSET + size > room ? at - OFFSET - size : at + OFFSET, 0);
+    const beside = (at, size, room) =>
+      Math.max(at + OFFSET + size > room ? at - OFFSET - size : at + OFFSET, 0);
     box.style.translate = `${beside(clientX, box.offsetWidth, innerWidth)}px ${beside(clientY, box.offsetHeight, innerHeight)}px`;
   }
 
   /** A gene or an array with all that is known of it. @param {import("./axis.js").Axis} axis */
   showEntry(place, axis, position) {
     const entry = axis.order[position];
-    const known = axis.details.columns.filter(({ name, texts }) => name && texts[entry]).slice(0, MOST_ANNOTATIONS);
+    const known = axis.details.columns
+      .filter(({ name, texts }) => name && texts[entry])
+      .slice(0, MOST_ANNOTATIONS);
     const rows = known.map(({ name, texts, track }) =>
       axis.tracks.includes(name) ? [name, swatch(track.colours[entry]), texts[entry]] : [name, texts[entry]],
     );
-    if (axis.cut) rows.unshift(["Cluster", swatch(axis.cut.colours[axis.cut.clusterOf[entry]]), `${axis.cut.clusterOf[entry] + 1}`]);
+    if (axis.cut)
+      rows.unshift([
+        "Cluster",
+        swatch(axis.cut.colours[axis.cut.clusterOf[entry]]),
+        `${axis.cut.clusterOf[entry] + 1}`,
+      ]);
     this.showText(place, element("strong", {}, axis.column("")[entry]), facts(rows));
   }
 
@@ -52,7 +60,11 @@ export class Tooltip {
     const { genes, arrays } = this.model;
     const [gene, array] = [genes.order[cell.genes], arrays.order[cell.arrays]];
     const value = this.#gene?.entry === gene ? this.#gene.values[array] : undefined;
-    const rows = [["Gene", named(genes, gene)], ["Array", named(arrays, array)], ...this.#drawn(cell, painter)];
+    const rows = [
+      ["Gene", named(genes, gene)],
+      ["Array", named(arrays, array)],
+      ...this.#drawn(cell, painter),
+    ];
     this.showText(place, exactly(value), facts(rows));
     if (value !== undefined) return;
     this.#again = () => this.showCell(place, cell, painter);
@@ -88,7 +100,9 @@ export class Tooltip {
 
 /** The id, and the other labels on show. @param {import("./axis.js").Axis} axis @param {number} entry */
 export function named(axis, entry) {
-  return [...new Set(["", ...axis.labels].map((name) => axis.column(name)[entry]))].filter(Boolean).join(" · ");
+  return [...new Set(["", ...axis.labels].map((name) => axis.column(name)[entry]))]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 function exactly(value) {

@@ -1,7 +1,7 @@
 /** Annotations and clusters as strips of colour beside the map. */
 
 import { pixel } from "./colours.js";
-import { element, fitted, part, shares, whenChanged } from "./dom.js";
+import { density, element, fitted, part, shares, whenChanged } from "./dom.js";
 import { attachGestures } from "./gestures.js";
 
 export class Tracks {
@@ -11,7 +11,8 @@ export class Tracks {
   /** @param {import("./model.js").Model} model @param {import("./axis.js").Axis} axis */
   constructor(model, axis, tooltip) {
     this.axis = axis;
-    const canvas = (this.canvas = part(`${axis.name}-tracks`));
+    const canvas = part(`${axis.name}-tracks`);
+    this.canvas = canvas;
     attachGestures(canvas, model, [axis], {
       click: (point) => {
         axis.select(this.#runAt(point));
@@ -41,10 +42,17 @@ export class Tracks {
       this.#strips.unshift({ name: "Cluster", groups: cut.clusterOf, pixels });
     }
     part("map").style.setProperty(`--${axis.name}-tracks`, this.#strips.length);
-    part(`${axis.name}-track-names`).replaceChildren(...this.#strips.map(({ name }) => element("div", { title: name }, name)));
+    part(`${axis.name}-track-names`).replaceChildren(
+      ...this.#strips.map(({ name }) => element("div", { title: name }, name)),
+    );
   });
 
   draw() {
+    const { axis, canvas } = this;
+    this.#draw(this.#strips, axis.order, ...axis.shown, canvas.clientWidth, canvas.clientHeight, density());
+  }
+
+  #draw = whenChanged(() => {
     const context = this.#strips.length ? fitted(this.canvas) : null;
     if (!context) return;
     const { width, height } = this.canvas;
@@ -62,13 +70,16 @@ export class Tracks {
       }
     });
     context.putImageData(image, 0, 0);
-  }
+  });
 
   /** Where entries share a pixel their colours are mixed, so that none is skipped. */
   #colourUnder(pixels, along, length) {
     const { axis } = this;
     if (axis.length <= length) return pixels[axis.order[axis.cellAt((along + 0.5) / length)]];
-    const [start, stop] = [Math.round(axis.positionAt(along / length)), Math.round(axis.positionAt((along + 1) / length))];
+    const [start, stop] = [
+      Math.round(axis.positionAt(along / length)),
+      Math.round(axis.positionAt((along + 1) / length)),
+    ];
     let [red, green, blue] = [0, 0, 0];
     for (let position = start; position < stop; position++) {
       const colour = pixels[axis.order[position]];
@@ -83,7 +94,8 @@ export class Tracks {
   /** The neighbours that share a cluster or an annotation with the entry at a point. */
   #runAt(point) {
     const { axis } = this;
-    const { groups } = this.#strips[Math.floor(axis.across(point) * this.#strips.length)] ?? this.#strips.at(-1);
+    const { groups } =
+      this.#strips[Math.floor(axis.across(point) * this.#strips.length)] ?? this.#strips.at(-1);
     let start = axis.cellAt(axis.along(point));
     let stop = start + 1;
     const group = groups[axis.order[start]];

@@ -10,17 +10,20 @@ export class Tree {
     this.correlation = correlation;
     this.children = Int32Array.from(children);
     for (const merge of flips) this.children.subarray(2 * merge, 2 * merge + 2).reverse();
-    this.heights = new Float64Array(this.root + 1);
+    this.heights = new Float64Array(this.root + 1).fill(
+      heights.reduce((least, height) => Math.min(least, height), 0),
+    );
     this.heights.set(heights, this.leafCount);
     this.#layOut();
   }
 
   #layOut() {
     const nodes = this.root + 1;
-    const parents = (this.parents = new Int32Array(nodes).fill(-1));
-    const sizes = (this.sizes = new Int32Array(nodes).fill(1));
-    const starts = (this.starts = new Int32Array(nodes));
-    const middles = (this.middles = new Float64Array(nodes));
+    this.parents = new Int32Array(nodes).fill(-1);
+    this.sizes = new Int32Array(nodes).fill(1);
+    this.starts = new Int32Array(nodes);
+    this.middles = new Float64Array(nodes);
+    const { parents, sizes, starts, middles } = this;
     this.order = new Int32Array(this.leafCount);
     for (let node = this.leafCount; node < nodes; node++) {
       parents[this.first(node)] = parents[this.second(node)] = node;
@@ -76,6 +79,11 @@ export class Tree {
     return node;
   }
 
+  /** From the leaves to the root. The leaves lie at 0, unless a file's tree has merges below that. */
+  get rise() {
+    return this.heights[this.root] - this.heights[0] || 1;
+  }
+
   /** How many clusters a cut at this height leaves. @param {number} height */
   clustersAt(height) {
     return this.heights.subarray(this.leafCount).reduce((count, merge) => count + (merge > height), 1);
@@ -89,7 +97,7 @@ export class Tree {
     const branches = [...undone].flatMap((node) => [this.first(node), this.second(node)]);
     return {
       branches: branches.filter((node) => !undone.has(node)).sort((a, b) => this.starts[a] - this.starts[b]),
-      height: (this.heights[merges[count - 2]] + (this.heights[merges[count - 1]] ?? 0)) / 2,
+      height: (this.heights[merges[count - 2]] + (this.heights[merges[count - 1]] ?? this.heights[0])) / 2,
     };
   }
 }

@@ -20,7 +20,8 @@ const MOST_GENES_AWAITED = 10_000; // with more, the cells are painted first and
 /** @param {import("./model.js").Model} model @param {string} [address] the view that an exported file opens with */
 export async function openViewer(model, address) {
   const { genes, arrays } = model;
-  const awaitsGenes = genes.count <= MOST_GENES_AWAITED || address !== undefined || /genes\.(?!zoom)/.test(location.hash);
+  const awaitsGenes =
+    genes.count <= MOST_GENES_AWAITED || address !== undefined || /genes\.(?!zoom)/.test(location.hash);
   await Promise.all((awaitsGenes ? model.axes : [arrays]).map((axis) => model.load(axis)));
   const painted = new Promise((resolve) => model.addEventListener("painted", resolve));
   new Viewer(model);

@@ -46,6 +46,23 @@ def test_a_tile_is_the_mean_of_its_cells_after_scaling_and_ordering(tiles, seed)
     np.testing.assert_allclose(tiles.tile(view, genes, arrays), expected, atol=1e-6)
 
 
+@pytest.mark.parametrize("flips", [[], [197]])
+@pytest.mark.parametrize("genes", [Bins(0, 199, 16), Bins(64, 199, 64), Bins(32, 96, 32), Bins(8, 199, 16)])
+def test_a_large_maps_summary_gives_the_same_tiles(tmp_path, monkeypatch, genes, flips):
+    heatmap = sample_heatmap(199, 11)
+    heatmap.dataset.values[heatmap.gene_order[60:130], 4] = np.nan
+    plain = Tiles(store_view(heatmap, tmp_path / "plain"))
+    monkeypatch.setattr("analysis.render.tiles.LEAST_CELLS", 1)
+    summarised = Tiles(store_view(heatmap, tmp_path / "summarised"))
+    if not flips and genes.start != 8:
+        summarised.values[:] = 0  # so only the summary can give the right answer
+    for scaling, arrays in (("none", Bins(0, 11, 1)), ("z-score", Bins(2, 11, 4))):
+        view = View.parse({"row_scaling": scaling, "genes": {"flips": flips}})
+        np.testing.assert_allclose(
+            summarised.tile(view, genes, arrays), plain.tile(view, genes, arrays), atol=1e-6
+        )
+
+
 def test_a_tile_in_the_usual_order_reads_neither_labels_nor_trees(tmp_path):
     store_view(HEATMAP, tmp_path)
     for name in ("dataset.json", "gene_tree.npz", "array_tree.npz"):
