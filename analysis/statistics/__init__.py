@@ -1,0 +1,1 @@
+"""Tests of each gene against a design: comparisons, time courses and networks."""
