@@ -27,7 +27,7 @@ _TREE_SIDES: dict[str, Side] = {"gene-tree": "genes", "array-tree": "arrays"}
 
 def start_export(user: Any, result: Job, export: Export) -> Job:
     """Refuses at once what cannot be made."""
-    tiles, view = tiles_of(result), export.view
+    tiles, view = tiles_of(result, export.part), export.view
     if export.kind == "figure":
         check_figure(tiles.heatmap, view, export.figure)
     elif export.kind == "html":
@@ -39,11 +39,13 @@ def start_export(user: Any, result: Job, export: Export) -> Job:
 
 
 def write_export(result: Job, export: Export, folder: Path) -> None:
-    tiles, view, stem = tiles_of(result), export.view, file_stem(result.name)
+    tiles, view = tiles_of(result, export.part), export.view
+    name = f"{result.name} {export.part}".strip()
+    stem = file_stem(name)
     if export.kind == "figure":
         write_figure(tiles.heatmap, view, export.figure, folder / f"{stem}.{export.figure.format}")
     elif export.kind == "html":
-        page = offline_page(tiles, view, result.name, export.address)
+        page = offline_page(tiles, view, name, export.address)
         (folder / f"{stem}.html").write_text(page, encoding="utf-8")
     elif export.kind == "values":
         _write_values(tiles, export, folder / f"{stem}_selection.tsv")

@@ -1,6 +1,8 @@
 """From a result to its stored heatmap. The last few stay open, since a viewer asks for many tiles."""
 
+import re
 from functools import lru_cache
+from pathlib import Path
 from uuid import UUID
 
 import numpy as np
@@ -12,24 +14,35 @@ from analysis.render.tiles import TILES_FILE, Tiles
 from portal.jobs.models import Job
 from portal.owned import visible_or_404
 
+_PART = re.compile("[A-Za-z0-9-]{0,100}")
 _opened = lru_cache(8)(Tiles)
 
 
-def has_heatmap(job: Job) -> bool:
-    return job.is_done and (job.folder / "view" / TILES_FILE).exists()
+def has_heatmap(job: Job, part: str = "") -> bool:
+    return job.is_done and bool(_PART.fullmatch(part)) and (_folder(job, part) / TILES_FILE).exists()
 
 
-def tiles_of(job: Job) -> Tiles:
-    if not has_heatmap(job):
+def tiles_of(job: Job, part: str = "") -> Tiles:
+    """The result's own heatmap, or the further one named `part`."""
+    if not has_heatmap(job, part):
         raise Http404
-    return _opened(job.folder / "view")
+    return _opened(_folder(job, part))
 
 
 def visible_result(request: HttpRequest, id: UUID | str) -> Job:
     return visible_or_404(request, Job.objects.results(), id)
 
 
+def visible_tiles(request: HttpRequest, id: UUID) -> Tiles:
+    return tiles_of(visible_result(request, id), request.GET.get("part", ""))
+
+
 def warm_up() -> None:
     """Loads the averaging kernel into a web process, which takes longer than any tile."""
     one, edges = np.ones(1), np.arange(2)
     average(np.ones((1, 1)), Scaling("none", 0.0, one, one, 1.0, ""), edges, edges, edges, edges)
+
+
+def _folder(job: Job, part: str) -> Path:
+    # As analysis.methods.heatmap_files.view_folder, whose module would load every file writer.
+    return job.folder / "view" / "parts" / part if part else job.folder / "view"

@@ -20,6 +20,7 @@ MOST_GENES = 2_000_000
 
 class Export(Params):
     kind: Literal["figure", "html", "gene-tree", "array-tree", "values"] = "figure"
+    part: str = ""  # one of the result's further heatmaps
     view: View = View()
     figure: FigureOptions = FigureOptions()
     genes: list[int] | None = Field(None, max_length=MOST_GENES)  # for values: these, not the view's

@@ -13,21 +13,21 @@ from analysis.render.tiles import Side
 from analysis.render.view import Colouring, View
 from portal.viewer.describe import describe_side
 from portal.viewer.exports import start_export
-from portal.viewer.heatmaps import tiles_of, visible_result
+from portal.viewer.heatmaps import visible_result, visible_tiles
 from portal.viewer.models import Preference
 from portal.viewer.requests import Export, Profiles, parse_bins, parse_json
 
 
 @require_safe
 def tile(request: HttpRequest, id: UUID) -> HttpResponse:
-    tiles = tiles_of(visible_result(request, id))
+    tiles = visible_tiles(request, id)
     genes, arrays = (parse_bins(request.GET.get(side, "")) for side in ("genes", "arrays"))
     return _numbers(tiles.tile(parse_json(View, request.GET.get("view", "{}")), genes, arrays))
 
 
 @require_safe
 def stored(request: HttpRequest, id: UUID) -> HttpResponse:
-    tiles = tiles_of(visible_result(request, id))
+    tiles = visible_tiles(request, id)
     try:
         gene = int(request.GET.get("gene", ""))
     except ValueError:
@@ -37,7 +37,7 @@ def stored(request: HttpRequest, id: UUID) -> HttpResponse:
 
 @require_POST
 def profiles(request: HttpRequest, id: UUID) -> HttpResponse:
-    tiles = tiles_of(visible_result(request, id))
+    tiles = visible_tiles(request, id)
     asked = parse_json(Profiles, request.body)
     return _numbers(tiles.profiles(asked.row_scaling, asked.genes, asked.lines))
 
@@ -45,7 +45,7 @@ def profiles(request: HttpRequest, id: UUID) -> HttpResponse:
 @require_safe
 @gzip_page
 def details(request: HttpRequest, id: UUID, side: Side) -> HttpResponse:
-    described = describe_side(tiles_of(visible_result(request, id)), side)
+    described = describe_side(visible_tiles(request, id), side)
     return JsonResponse(described, json_dumps_params={"separators": (",", ":")})
 
 

@@ -19,8 +19,8 @@ const SPANS = {
   shown: (axis) => (axis.isWhole ? null : axis.shown.map(Math.round)),
 };
 
-/** @param {import("./model.js").Model} model @param {string} url */
-export function offerExports(model, url) {
+/** @param {import("./model.js").Model} model @param {import("./main.js").Result} result */
+export function offerExports(model, result) {
   const { elements: fields } = part("export");
   const showOptions = () => {
     part("figure-options").hidden = part("figure-options").disabled = !(fields.format.value in FIGURES);
@@ -30,9 +30,9 @@ export function offerExports(model, url) {
     offerChoices(model, fields);
     showOptions();
   });
-  onSubmit("export", () => download(url, describeExport(model, fields)));
+  onSubmit("export", () => download(result, describeExport(model, fields)));
   onPress("download-values", model, () =>
-    download(url, { kind: "values", view: model.toView(SPANS.selection), genes: model.genes.chosen }),
+    download(result, { kind: "values", view: model.toView(SPANS.selection), genes: model.genes.chosen }),
   );
 }
 
@@ -76,8 +76,10 @@ function addressWithin(model, view) {
   return encode(snapshot);
 }
 
-async function download(url, wanted) {
-  const { job } = await (await request(url, { json: wanted })).json();
+async function download(result, wanted) {
+  const { job } = await (
+    await request(result.urls.exports, { json: { ...wanted, part: result.part } })
+  ).json();
   for (let pause = 50; ; pause = Math.min(pause * 1.3, 1000)) {
     const { state, error, files } = await (await request(job)).json();
     if (state === "done") {

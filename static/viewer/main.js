@@ -8,13 +8,20 @@ import { offerSaving } from "./saving.js";
 import { serverSource } from "./server.js";
 import { openViewer } from "./viewer.js";
 
-const { description, urls, result } = JSON.parse(document.getElementById("viewer-data").textContent);
-const model = new Model(description, serverSource(urls));
+/**
+ * @typedef {object} Result
+ * @property {string} id
+ * @property {string} part names one of its further heatmaps; "" is its own
+ * @property {Object<string, string>} urls
+ */
 
-offerExports(model, urls.exports);
-offerSaving(model, urls, result);
+const { description, ...result } = JSON.parse(document.getElementById("viewer-data").textContent);
+const model = new Model(description, serverSource(result));
+
+offerExports(model, result);
+offerSaving(model, result);
 part("colouring").elements.palette.addEventListener("change", ({ target }) => {
-  request(urls.palette, { json: { palette: target.value } }).catch((error) => model.fail(error));
+  request(result.urls.palette, { json: { palette: target.value } }).catch((error) => model.fail(error));
 });
 
 openViewer(model).catch((error) => {

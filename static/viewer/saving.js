@@ -5,8 +5,8 @@ import { describeBranch } from "./dendrogram.js";
 import { announce, counted, element, part } from "./dom.js";
 import { onPress, onSubmit } from "./forms.js";
 
-/** @param {import("./model.js").Model} model @param {Object<string, string>} urls @param {string} result its id */
-export function offerSaving(model, urls, result) {
+/** @param {import("./model.js").Model} model @param {import("./main.js").Result} result */
+export function offerSaving(model, { id: result, urls }) {
   const { genes } = model;
   const post = async (url, json) => (await request(url, { json })).json();
   const saveList = (name) => post(urls.lists, { name, result, ids: genes.chosenIds, note: howChosen(model) });

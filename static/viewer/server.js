@@ -2,17 +2,18 @@
 
 import { request } from "../portal/http.js";
 
-/** @param {Object<string, string>} urls @returns {import("./model.js").Source} */
-export function serverSource(urls) {
-  const get = (name, query) => request(`${urls[name]}?${new URLSearchParams(query)}`);
+/** @param {import("./main.js").Result} result @returns {import("./model.js").Source} */
+export function serverSource({ urls, part }) {
+  const get = (name, query, options) =>
+    request(`${urls[name]}?${new URLSearchParams({ ...(part && { part }), ...query })}`, options);
   const bytes = async (response) => (await response).arrayBuffer();
   return {
-    details: async (name) => (await request(urls[name])).json(),
+    details: async (name) => (await get(name)).json(),
     means: async ({ arrangement }, genes, arrays) =>
       new Float32Array(await bytes(get("tile", { genes, arrays, view: arrangement }))),
     stored: async (gene) => new Float64Array(await bytes(get("stored", { gene }))),
     async profiles({ colouring: { row_scaling } }, genes, lines) {
-      return new Float32Array(await bytes(request(urls.profiles, { json: { genes, lines, row_scaling } })));
+      return new Float32Array(await bytes(get("profiles", {}, { json: { genes, lines, row_scaling } })));
     },
   };
 }

@@ -20,11 +20,12 @@ _ROUTES = ("tile", "stored", "profiles", "genes", "arrays", "exports")
 
 
 @register.simple_tag
-def viewer_data(job: Job, user: Any) -> dict[str, Any]:
+def viewer_data(job: Job, user: Any, part: str = "") -> dict[str, Any]:
     urls = {name: reverse(f"viewer:{name}", args=[job.id]) for name in _ROUTES}
     urls["palette"] = reverse("viewer:palette")
     urls["lists"] = reverse("api:gene_lists")
-    return {"result": job.id, "description": describe(tiles_of(job), _colouring(job, user)), "urls": urls}
+    description = describe(tiles_of(job, part), _colouring(job, user))
+    return {"id": job.id, "part": part, "description": description, "urls": urls}
 
 
 @register.simple_tag

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from django.urls import reverse
 
+from analysis.methods.heatmap_files import write_view
 from portal.jobs.models import Job, State
 from portal.viewer.templatetags.viewer import viewer_data
 from tests.portal.viewer.results import sample_heatmap, store_result
@@ -34,6 +35,13 @@ def test_a_bad_tile_request_is_refused_in_words(as_owner, job, query, complaint)
     response = as_owner.get(url, whole | query, headers={"X-Requested-With": "fetch"})
     assert response.status_code == 422
     assert complaint in response.json()["detail"]
+
+
+def test_a_further_heatmap_of_a_result_is_served_by_its_name(as_owner, job):
+    write_view(sample_heatmap(7, 3), job.folder, "0-1")
+    url = reverse("viewer:genes", args=[job.id])
+    assert len(as_owner.get(url, {"part": "0-1"}).json()["columns"][0]["texts"]) == 7
+    assert [as_owner.get(url, {"part": part}).status_code for part in ("0-2", "..")] == [404, 404]
 
 
 def test_an_unfinished_job_has_no_tiles(as_owner, job):
