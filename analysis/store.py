@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -71,9 +72,12 @@ def save_heatmap(heatmap: Heatmap, folder: Path) -> None:
     save_dataset(heatmap.dataset, folder)
     for name, tree in (("gene_tree.npz", heatmap.gene_tree), ("array_tree.npz", heatmap.array_tree)):
         if tree:
-            np.savez(
-                folder / name, children=tree.children, heights=tree.heights, correlation=tree.correlation
-            )
+            arrays = {
+                field.name: value
+                for field in fields(tree)
+                if (value := getattr(tree, field.name)) is not None
+            }
+            np.savez(folder / name, **arrays)
 
 
 def load_heatmap(folder: Path) -> Heatmap:
@@ -102,4 +106,4 @@ def _load_tree(path: Path) -> Tree | None:
     if not path.exists():
         return None
     with np.load(path) as saved:
-        return Tree(saved["children"], saved["heights"], bool(saved["correlation"]))
+        return Tree(saved["children"], saved["heights"], bool(saved["correlation"]), saved.get("support"))

@@ -16,6 +16,7 @@ class Tree:
     children: Positions  # a row a merge; the first child is drawn first
     heights: Floats  # centroid linkage can put a merge lower than its child
     correlation: bool  # heights are 1 − r
+    support: Floats | None = None  # from the bootstrap, 0 to 1 for each merge; NaN where it was not scored
 
     @property
     def leaf_count(self) -> int:

@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from analysis.clustering.bootstrap import branch_support, cluster_support
 from analysis.clustering.clusters import WARD, remaining, start_clusters
 from analysis.clustering.hierarchy import build_tree
 from analysis.clustering.profiles import prepare
@@ -30,6 +31,9 @@ def warm_up() -> None:
     preview.warm_up()
     for values in (dataset.values, np.nan_to_num(dataset.values)):
         build_tree(prepare(values, "spearman"), "single")
+        tree = build_tree(prepare(values, "pearson"), "divisive", "optimal")
+        for score in (branch_support, cluster_support):
+            score(tree, [tree])
         # These routes are taken only by large matrices.
         space, count = prepare(values, "pearson").space, len(values)
         clusters, lists = (

@@ -1,15 +1,20 @@
 """Hierarchical clustering through `analysis.linkage`, beside BLAS with fastcluster, SciPy and Bio.Cluster."""
 
+import shutil
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+import fastcluster
 import numpy as np
+from scipy.cluster.hierarchy import optimal_leaf_ordering
+from scipy.spatial.distance import pdist
 
 import analysis
 from analysis.dataset import Floats
 from bench import peers
 from bench.harness import Row, best_of, in_fresh_process, real_file
+from tests.r import run_r
 
 
 def rows() -> Iterator[Row]:
@@ -30,6 +35,7 @@ def rows() -> Iterator[Row]:
             counts = analysis.read(path).values
             plain = {"random data": _ours(_random(*counts.shape))}
             yield Row(f"{_named(name, counts)} unfiltered", _ours(counts), peers=plain, speedup=0.5)
+    yield from _divisive_and_optimal()
     for genes, missing, megabytes in ((100_000, 0.0, 1000), (60_000, 0.03, 8000)):
         seconds, peak = in_fresh_process(_cluster_random, genes, missing)
         case = f"Random {genes:,} × 100, {missing:.0%} missing, pearson, average"
@@ -47,6 +53,26 @@ def _against_peers(name: str, values: Floats) -> Iterator[Row]:
             times["SciPy"] = best_of(partial(peers.scipy_linkage, matrix, metric, method), runs=1)
         case = f"{_named(name, matrix)}{', 3% missing' if matrix is holed else ''}, {metric}, {method}"
         yield Row(case, _ours(matrix, metric, method), peers=times, speedup=speedup)
+
+
+def _divisive_and_optimal() -> Iterator[Row]:
+    values = _random(3000, 80)
+    gaps = pdist(values, "correlation")
+    scipy = best_of(lambda: optimal_leaf_ordering(fastcluster.linkage(gaps, "average"), gaps), runs=1)
+    ours = best_of(lambda: analysis.linkage(values, order="optimal"))
+    yield Row(f"{_named('Random', values)}, optimal order", ours, peers={"SciPy": scipy}, speedup=20)
+    if path := real_file("matrices/gasch2000_6152x173.tsv.gz"):
+        gasch = analysis.read(path).values
+        ours = best_of(lambda: analysis.linkage(gasch, order="optimal"), runs=1)
+        yield Row(f"{_named('Gasch', gasch)}, optimal order", ours, limit=10)
+    if shutil.which("Rscript"):
+        script = "give(seconds = system.time(cluster::diana(as.dist(1 - cor(t(x)))))[['elapsed']])"
+        diana = {"R diana": float(run_r(script, x=values[:1500])["seconds"][0])}
+        yield Row(
+            "Random 1,500 × 80, divisive", _ours(values[:1500], method="divisive"), peers=diana, speedup=10
+        )
+    ours = best_of(partial(analysis.linkage, _random(20_000, 100), method="divisive"), runs=1)
+    yield Row("Random 20,000 × 100, divisive", ours, limit=60)
 
 
 def _against_bio_cluster(name: str, values: Floats, metric: str, method: str, speedup: float = 10) -> Row:

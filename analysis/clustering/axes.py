@@ -1,11 +1,12 @@
 """Trees for both axes of a dataset, with notes on the profiles that could not be compared."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
+from analysis.clustering.bootstrap import LEAST_COLUMNS, branch_support, cluster_support, redrawn_trees
 from analysis.clustering.hierarchy import build_tree
 from analysis.clustering.memory import check_fits
 from analysis.clustering.names import MetricName, is_correlation
@@ -16,6 +17,7 @@ from analysis.dataset import Dataset, Floats
 from analysis.errors import InputError
 from analysis.heatmap import Heatmap
 from analysis.methods.method import Progress
+from analysis.tree import Tree
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ def check_axes(dataset: Dataset, options: Clustering) -> None:
             check_columns(side.metric, side.weights, side.min_overlap, side.columns_are)
         except InputError as error:
             raise InputError(f"The {side.rows_are} cannot be clustered. {error}") from None
-        check_fits(side.values, side.metric, options.linkage, side.rows_are)
+        check_fits(side.values, side.metric, options.linkage, options.order, side.rows_are)
 
 
 def cluster_axes(dataset: Dataset, options: Clustering, progress: Progress) -> tuple[Heatmap, list[str]]:
@@ -47,6 +49,32 @@ def cluster_axes(dataset: Dataset, options: Clustering, progress: Progress) -> t
             trees[side.rows_are] = build_tree(profiles, options.linkage, options.order)
         notes.extend(_notes(profiles, side))
     return Heatmap(dataset, trees.get("genes"), trees.get("arrays")), notes
+
+
+def with_support(
+    heatmap: Heatmap, options: Clustering, rounds: int, seed: int, progress: Progress
+) -> tuple[Heatmap, list[str]]:
+    trees, notes = {"genes": heatmap.gene_tree, "arrays": heatmap.array_tree}, []
+    for side in _sides(heatmap.dataset, options):
+        tree = trees[side.rows_are]
+        if tree is None or np.count_nonzero(side.weights) < LEAST_COLUMNS:
+            notes.append(
+                f"The {side.rows_are} have no bootstrap support: it needs {LEAST_COLUMNS} {side.columns_are}."
+            )
+            continue
+        others = redrawn_trees(side.values, side.weights, side.metric, options.linkage, rounds, seed)
+        score = cluster_support if side.rows_are == "genes" else branch_support
+        support = score(
+            tree, _reporting(others, rounds, partial(progress, f"Bootstrapping the {side.rows_are}"))
+        )
+        trees[side.rows_are] = replace(tree, support=support)
+    return Heatmap(heatmap.dataset, trees["genes"], trees["arrays"]), notes
+
+
+def _reporting(trees: Iterator[Tree], count: int, report: Callable[[float], None]) -> Iterator[Tree]:
+    for done, tree in enumerate(trees, 1):
+        report(done / count)
+        yield tree
 
 
 def _sides(dataset: Dataset, options: Clustering) -> Iterator[_Side]:

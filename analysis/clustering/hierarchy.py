@@ -6,13 +6,16 @@ import numpy as np
 
 from analysis.clustering import clusters, metrics
 from analysis.clustering.centroid import merge_centroids
+from analysis.clustering.divisive import split_all
 from analysis.clustering.merges import NO_MERGES, Merges
 from analysis.clustering.names import Linkage, Order, can_pool, check_linkage, is_correlation
 from analysis.clustering.neighbours import farthest_distance
+from analysis.clustering.optimal import in_optimal_order
 from analysis.clustering.order import in_input_order, in_similar_order
 from analysis.clustering.profiles import Profiles
 from analysis.clustering.reducible import merge_reducible
 from analysis.clustering.single import merge_single
+from analysis.clustering.square import distance_matrix
 from analysis.clustering.twins import Twins, find_twins
 from analysis.tree import Tree
 
@@ -26,19 +29,28 @@ def build_tree(profiles: Profiles, linkage: Linkage, order: Order | None = None)
     if not correlation:
         needed = profiles.sparse.any() or profiles.partly_related.any()
         profiles = profiles.with_unrelated(farthest_distance(profiles.space) if needed else 0.0)
+    if linkage == "divisive":
+        merges = split_all(distance_matrix(profiles, np.arange(len(profiles.values))))
+    else:
+        merges = _agglomerate(profiles, linkage)
+    if linkage != "centroid":
+        merges = merges.take(np.argsort(merges.heights, kind="stable"))
+    tree = Tree(merges.children(), merges.heights, correlation and linkage != "ward")
+    if order == "optimal":
+        return in_optimal_order(tree, profiles)
+    if order == "similar":
+        return in_similar_order(tree, profiles.space)
+    return in_input_order(tree) if order else tree
+
+
+def _agglomerate(profiles: Profiles, linkage: Linkage) -> Merges:
     # The mean of two sparse rows may be sparse no longer, so under centroid linkage they are no twins.
     twins = find_twins(profiles.space, profiles.sparse | profiles.flat, linkage != "centroid")
     found = _merge(profiles, twins, linkage) if len(twins.rows) > 1 else NO_MERGES
     merges = twins.merges.then(Merges(twins.rows[found.firsts], twins.rows[found.seconds], found.heights))
-    if linkage != "centroid":
-        merges = merges.take(np.argsort(merges.heights, kind="stable"))
     heights = profiles.reported(merges.heights)
-    if correlation and linkage == "ward":
-        heights = np.sqrt(2 * heights)
-    tree = Tree(merges.children(), heights, correlation and linkage != "ward")
-    if order is None:
-        return tree
-    return in_input_order(tree) if order == "input" else in_similar_order(tree, profiles.space)
+    on_chords = linkage == "ward" and is_correlation(profiles.metric)
+    return merges._replace(heights=np.sqrt(2 * heights) if on_chords else heights)
 
 
 def _merge(profiles: Profiles, twins: Twins, linkage: Linkage) -> Merges:

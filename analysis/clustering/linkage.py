@@ -38,7 +38,7 @@ def linkage(
     column_weights = np.ones(matrix.shape[1]) if weights is None else np.asarray(weights, float)
     if column_weights.shape != matrix.shape[1:]:
         raise InputError(f"There must be one weight for each of the {matrix.shape[1]} columns.")
-    check_fits(matrix, metric, method)
+    check_fits(matrix, metric, method, order)
     return build_tree(prepare(matrix, metric, column_weights, min_overlap), method, order).linkage_matrix()
 
 

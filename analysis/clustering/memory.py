@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from analysis.clustering.names import Linkage, MetricName, can_pool
+from analysis.clustering.names import Linkage, MetricName, Order, can_pool
 from analysis.clustering.reducible import table_bytes
 from analysis.dataset import Floats
 from analysis.errors import InputError
@@ -28,19 +28,25 @@ def memory_bytes() -> int:
     return total
 
 
-def bytes_needed(rows: int, columns: int, complete: bool, metric: MetricName, linkage: Linkage) -> int:
+def bytes_needed(
+    rows: int, columns: int, complete: bool, metric: MetricName, linkage: Linkage, order: Order | None
+) -> int:
     """An upper estimate, the matrix included."""
     tabulated = linkage not in ("single", "centroid") and not (complete and can_pool(metric, linkage))
     table = min(8 * rows**2, table_bytes(rows)) if tabulated else 0
+    if linkage == "divisive" or order == "optimal":
+        table = (18 if order == "optimal" else 8) * rows**2
     copies = 9 if linkage == "centroid" else 6
     return _BASE_BYTES + rows * (_BYTES_A_ROW + 8 * columns * copies) + table
 
 
-def check_fits(values: Floats, metric: MetricName, linkage: Linkage, rows_are: str = "rows") -> None:
+def check_fits(
+    values: Floats, metric: MetricName, linkage: Linkage, order: Order | None = None, rows_are: str = "rows"
+) -> None:
     (rows, columns), complete, memory = values.shape, not np.isnan(values.sum()), memory_bytes()
 
     def needed(count: int) -> int:
-        return bytes_needed(count, columns, complete, metric, linkage)
+        return bytes_needed(count, columns, complete, metric, linkage, order)
 
     if rows <= MOST_ROWS and needed(rows) <= memory:
         return

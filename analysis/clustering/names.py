@@ -15,8 +15,8 @@ MetricName = Literal[
     "manhattan",
     "mean-square",
 ]
-Linkage = Literal["single", "complete", "average", "ward", "centroid"]
-Order = Literal["similar", "input"]
+Linkage = Literal["single", "complete", "average", "ward", "centroid", "divisive"]
+Order = Literal["similar", "optimal", "input"]
 
 
 def is_correlation(metric: MetricName) -> bool:

@@ -5,7 +5,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from analysis.clustering.names import Linkage, MetricName, Order, check_linkage
-from analysis.params import Params
+from analysis.params import Params, Seeded
 
 
 class Clustering(Params):
@@ -19,7 +19,8 @@ class Clustering(Params):
     order: Order = Field(
         "similar",
         title="Leaf order",
-        description="Flip branches so that alike neighbours meet, or stay near the file's order.",
+        description="Flip branches so that alike neighbours meet, find the best such order (slower), "
+        "or stay near the file's order.",
     )
     min_overlap: int | None = Field(
         None,
@@ -35,3 +36,14 @@ class Clustering(Params):
             if metric != "none":
                 check_linkage(metric, self.linkage)
         return self
+
+
+class Bootstrap(Seeded):
+    bootstrap: int = Field(
+        0,
+        ge=0,
+        le=1000,
+        title="Bootstrap rounds",
+        description="Build the trees this many more times from redrawn data, "
+        "to show how firmly branches hold. 100 is usual.",
+    )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from analysis.clustering.options import Clustering
+from analysis.clustering.options import Bootstrap, Clustering
 from analysis.methods.method import GENE_LIST, MATRIX, Method, Run
 from analysis.render.view import Colouring
 
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from analysis.dataset import Dataset
 
 
-class ClusterParams(Colouring, Clustering):
+class ClusterParams(Colouring, Bootstrap, Clustering):
     """The trees' options, then those of the picture."""
 
 
@@ -23,10 +23,14 @@ def check(dataset: Dataset, params: ClusterParams) -> None:
 
 
 def compute(run: Run, params: ClusterParams) -> list[str]:
-    from analysis.clustering.axes import cluster_axes
-    from analysis.methods.heatmap_files import write_heatmap_files
+    from analysis.clustering.axes import cluster_axes, with_support
+    from analysis.methods.heatmap_files import write_heatmap_files, write_support
 
     heatmap, notes = cluster_axes(run.dataset, params, run.progress)
+    if params.bootstrap:
+        heatmap, unscored = with_support(heatmap, params, params.bootstrap, params.seed, run.progress)
+        notes += unscored
+        write_support(heatmap, run.folder / "support.tsv")
     write_heatmap_files(heatmap, params, run.stem, run.folder, run.progress)
     return notes
 

@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-from analysis.formats import write
+import numpy as np
+
+from analysis.formats import write, write_table
 from analysis.formats.cdt import write_treeview
 from analysis.heatmap import Heatmap
 from analysis.methods.method import Progress
@@ -23,6 +25,19 @@ def write_heatmap_files(
     progress("Writing the files", None)
     write(heatmap.dataset, folder / f"{stem}.pcl")
     write_treeview(heatmap, folder / f"{stem}.cdt")
+
+
+def write_support(heatmap: Heatmap, path: Path) -> None:
+    """A line for each scored branch, named as in the .gtr and .atr files."""
+    columns: dict[str, list[str | float]] = {"tree": [], "node": [], "leaves": [], "support": []}
+    for name, tree in (("genes", heatmap.gene_tree), ("arrays", heatmap.array_tree)):
+        if tree and tree.support is not None:
+            merges = np.flatnonzero(~np.isnan(tree.support))
+            columns["tree"] += [name] * len(merges)
+            columns["node"] += [f"NODE{merge + 1}X" for merge in merges]
+            columns["leaves"] += tree.sizes[tree.leaf_count + merges].tolist()
+            columns["support"] += tree.support[merges].round(4).tolist()
+    write_table(columns, path)
 
 
 def view_folder(result: Path, part: str = "") -> Path:
