@@ -12,10 +12,9 @@ from django.core.files.storage import FileSystemStorage
 from django.db import transaction
 
 from analysis.errors import InputError
-from portal.datasets.models import Dataset, Revision
-from portal.datasets.work import READ
+from portal.datasets.models import Dataset
+from portal.datasets.revisions import checked_options, start_reading
 from portal.jobs.models import Job, State
-from portal.jobs.queue import submit
 from portal.owned import tidy_name
 from portal.refusals import TooLarge, too_large_message
 
@@ -28,6 +27,7 @@ def add_dataset(
     """The files are in place before the row exists, so a dataset is there whole or not at all."""
     if sum(file.size for file in files) > settings.LIMITS.upload_bytes:
         raise TooLarge(too_large_message())
+    options = checked_options(options or {})
     listed = [{"name": _storable(file.name or ""), "size": file.size} for file in files]
     dataset = Dataset(owner=owner, name=tidy_name(name) or _name_after(listed), files=listed)
     try:
@@ -35,7 +35,7 @@ def add_dataset(
             FileSystemStorage(path.parent).save(path.name, file)
         with transaction.atomic():
             dataset.save()
-            read_again(dataset, options or {})
+            start_reading(dataset, options)
     except Exception as error:
         shutil.rmtree(dataset.home, ignore_errors=True)
         if isinstance(error, OSError):
@@ -45,20 +45,11 @@ def add_dataset(
 
 
 @transaction.atomic
-def read_again(dataset: Dataset, options: Mapping[str, Any]) -> None:
-    """Gives the dataset a new revision, which a worker then reads with these options."""
-    reading = submit(READ, dataset.owner, dataset.name)
-    dataset.current = Revision.objects.create(dataset=dataset, reading=reading, options=dict(options))
-    dataset.save(update_fields=["current"])
-    Job.objects.filter(pk=reading.pk).update(revision=dataset.current)
-
-
-@transaction.atomic
 def delete_dataset(dataset: Dataset) -> None:
     """Finished results stay, since each holds its own data. Unfinished ones are cancelled."""
     jobs = Job.objects.filter(revision__dataset=dataset)
     jobs.end(State.CANCELLED, error="Its dataset was deleted.")
-    jobs.filter(kind=READ).delete()
+    Job.objects.filter(pk__in=dataset.revisions.values("reading")).delete()
     dataset.delete()
 
 

@@ -1,6 +1,3 @@
-import numpy as np
-
-from portal.datasets.models import Revision
 from portal.jobs.models import Job
 from portal.results.work import start_method
 
@@ -29,11 +26,3 @@ def test_deleting_removes_the_files_keeps_results_and_cancels_waiting_jobs(
     page = as_owner.get(result.get_absolute_url()).text
     assert "yeast.cdt" in page
     assert "Change and run again" not in page
-
-
-def test_a_revision_with_a_sheet_shares_the_matrix(dataset):
-    first, sheets = dataset.revision, {"arrays": {"batch": list("aaabbb")}}
-    second = Revision.objects.create(dataset=dataset, reading=first.reading, sheets=sheets)
-    assert second.load().arrays.annotations["batch"] == list("aaabbb")
-    assert "batch" not in first.load().arrays.annotations
-    np.testing.assert_array_equal(first.load().values, second.load().values)

@@ -1,0 +1,29 @@
+"""Long text that belongs to a dataset, such as a gene table's columns, in files named by their checksums.
+
+A revision names the ones it uses, so an edit stores only what it changed, and the database stays small.
+"""
+
+import hashlib
+import json
+import tempfile
+from pathlib import Path
+from typing import Any
+
+_FOLDER = "texts-1"  # the number is the format's version
+
+
+def keep_text(home: Path, content: Any) -> str:
+    """Stores anything that JSON can hold, and returns its key."""
+    encoded = json.dumps(content).encode()
+    key = hashlib.sha256(encoded).hexdigest()
+    path = home / _FOLDER / key
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
+            draft.write(encoded)
+        Path(draft.name).replace(path)
+    return key
+
+
+def load_text(home: Path, key: str) -> Any:
+    return json.loads((home / _FOLDER / key).read_bytes())
