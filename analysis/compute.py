@@ -43,7 +43,8 @@ def inner_kernel(function: F) -> F:
 
 def thread_count() -> int:
     """The budget in force: by `threads`, else CONCOLOR_THREADS, else the cores this process may use."""
-    return _budget.get() or int(os.environ.get("CONCOLOR_THREADS") or numba.config.NUMBA_NUM_THREADS)
+    cores = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
+    return _budget.get() or int(os.environ.get("CONCOLOR_THREADS") or cores)
 
 
 @contextmanager

@@ -14,7 +14,8 @@ class Parser(argparse.ArgumentParser):
     """Adds a command's options only once it is chosen, since describing them all takes time."""
 
     def __init__(self, *args: Any, fill: Callable[["Parser"], None] | None = None, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs | {"allow_abbrev": False})
+        super().__init__(*args, **kwargs)
+        self.allow_abbrev = False
         self._fill = fill
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:

@@ -40,7 +40,8 @@ def check_axes(dataset: Dataset, options: Clustering) -> None:
 
 
 def cluster_axes(dataset: Dataset, options: Clustering, progress: Progress) -> tuple[Heatmap, list[str]]:
-    trees, notes = {}, []
+    trees = {}
+    notes: list[str] = []
     for side in _sides(dataset, options):
         stage = f"Clustering {len(side.values):,} {side.rows_are}"
         progress(stage, None)

@@ -29,7 +29,9 @@ def linkage(
     _check_name("metric", metric, get_args(MetricName))
     _check_name("method", method, get_args(Linkage))
     _check_name("order", order, (*get_args(Order), None))
-    matrix = np.require(np.ma.filled(np.ma.asarray(values, float), np.nan), requirements="CWE")
+    matrix: Floats = np.require(
+        np.ma.filled(np.ma.asarray(values, float), np.nan), requirements=("C", "W", "E")
+    )
     if matrix.ndim != 2 or len(matrix) < 2:
         raise InputError(f"Clustering needs a matrix of at least 2 rows, not one of shape {matrix.shape}.")
     if (infinite := np.isinf(matrix)).any():

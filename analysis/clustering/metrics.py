@@ -9,7 +9,7 @@ from analysis.clustering.ranks import kendall_tau, midranks
 from analysis.compute import inner_kernel, kernel
 from analysis.dataset import Floats, Positions
 
-Reals = NDArray[np.floating[Any]]  # float32 while screening, else float64
+Reals = NDArray[Any]  # float32 while screening, else float64
 
 # How a space measures. With no cell missing, every metric that is a sum of products becomes COMPLETE.
 COMPLETE, CORRELATION, SQUARES, MANHATTAN, SPEARMAN, KENDALL = range(6)

@@ -98,7 +98,8 @@ def _keep_closest(
             while found:
                 lowest = found & (~found + np.uint64(1))
                 found ^= lowest
-                j = 8 * word + np.int64((lowest * np.uint64(0x0001020304050607)) >> np.uint64(56))
+                # The product's top byte is the number of the byte that `lowest` is in.
+                j = 8 * word + int(np.int64((lowest * np.uint64(0x0001020304050607)) >> np.uint64(56)))
                 if tile[i, j] <= limit:
                     insert(of_rows.ids, of_rows.distances, i, column_ids[j], np.float64(tile[i, j]))
                     limit = tile.dtype.type(of_rows.distances[i, last])
