@@ -84,7 +84,7 @@ def cluster_again(user: Any, gene_list: GeneList) -> Job:
     result = source_of(user, gene_list)
     if not isinstance(result, Job):
         raise InputError("This list belongs to no result. Choose it when you analyse a dataset.")
-    if not Dataset.objects.visible_to(user).filter(revisions=result.revision).exists():
+    if not Dataset.objects.visible_to(user).filter(revisions__jobs=result).exists():
         raise InputError("The dataset behind this list has been deleted.")
     params = result.spec["params"] if result.spec["method"] == "cluster" else {}
     spec = {**result.spec, "method": "cluster", "params": params, "inputs": {"gene_list": str(gene_list.id)}}

@@ -10,7 +10,7 @@ from analysis.params import Params
 from analysis.render.figure_options import FigureOptions
 from analysis.render.scaling import RowScaling
 from analysis.render.tiles import Bins
-from analysis.render.view import View
+from analysis.render.view import AxisView, View
 
 P = TypeVar("P", bound=Params)
 
@@ -25,6 +25,12 @@ class Export(Params):
     figure: FigureOptions = FigureOptions()
     genes: list[int] | None = Field(None, max_length=MOST_GENES)  # for values: these, not the view's
     address: str = Field("", max_length=1_000_000)  # for html: the view that the file opens with
+
+
+class Cut(Params):
+    name: str = Field(min_length=1, max_length=100)
+    part: str = ""
+    arrays: AxisView
 
 
 class Profiles(Params):

@@ -12,5 +12,6 @@ urlpatterns = [
     path("results/<uuid:id>/view/genes", views.details, {"side": "genes"}, name="genes"),
     path("results/<uuid:id>/view/arrays", views.details, {"side": "arrays"}, name="arrays"),
     path("results/<uuid:id>/view/exports", views.export, name="exports"),
+    path("results/<uuid:id>/view/cut", views.cut, name="cut"),
     path("viewer/palette", views.remember_palette, name="palette"),
 ]

@@ -11,11 +11,12 @@ from django.views.decorators.http import require_POST, require_safe
 from analysis.errors import InputError
 from analysis.render.tiles import Side
 from analysis.render.view import Colouring, View
+from portal.viewer.cuts import save_cut
 from portal.viewer.describe import describe_side
 from portal.viewer.exports import start_export
 from portal.viewer.heatmaps import visible_result, visible_tiles
 from portal.viewer.models import Preference
-from portal.viewer.requests import Export, Profiles, parse_bins, parse_json
+from portal.viewer.requests import Cut, Export, Profiles, parse_bins, parse_json
 
 
 @require_safe
@@ -54,6 +55,12 @@ def export(request: HttpRequest, id: UUID) -> HttpResponse:
     """Answers with the address of the job that makes the file."""
     job = start_export(request.user, visible_result(request, id), parse_json(Export, request.body))
     return JsonResponse({"job": reverse("api:job", args=[job.id])})
+
+
+@require_POST
+def cut(request: HttpRequest, id: UUID) -> HttpResponse:
+    dataset, heading = save_cut(request.user, visible_result(request, id), parse_json(Cut, request.body))
+    return JsonResponse({"heading": heading, "name": dataset.name, "page": dataset.get_absolute_url()})
 
 
 @require_POST

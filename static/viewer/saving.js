@@ -1,4 +1,4 @@
-/** Keeps what was found: genes as a gene list, which can be clustered again. */
+/** Keeps what was found: genes as a gene list, and a cut of the arrays in the sample sheet. */
 
 import { request } from "../portal/http.js";
 import { describeBranch } from "./dendrogram.js";
@@ -6,7 +6,7 @@ import { announce, counted, element, part } from "./dom.js";
 import { onPress, onSubmit } from "./forms.js";
 
 /** @param {import("./model.js").Model} model @param {import("./main.js").Result} result */
-export function offerSaving(model, { id: result, urls }) {
+export function offerSaving(model, { id: result, part: heatmap, urls }) {
   const { genes } = model;
   const post = async (url, json) => (await request(url, { json })).json();
   const saveList = (name) => post(urls.lists, { name, result, ids: genes.chosenIds, note: howChosen(model) });
@@ -19,6 +19,13 @@ export function offerSaving(model, { id: result, urls }) {
   onSubmit("save-list", async ({ name }) => {
     const list = await saveList(name.value);
     announce(`Saved ${counted(list.size, "id")} as `, element("a", { href: list.page }, list.name));
+  });
+  onSubmit("save-cut", async ({ name }) => {
+    const dataset = await post(urls.cut, { name: name.value, part: heatmap, arrays: model.arrays.view });
+    announce(
+      `Added “${dataset.heading}” to the sample sheet of `,
+      element("a", { href: dataset.page }, dataset.name),
+    );
   });
   onPress("cluster-again", model, async () => {
     const list = await saveList(suggestedName(model));

@@ -114,6 +114,7 @@ export class AxisSettings {
     if (inUse !== fields.height) fields.height.value = axis.cut ? Number(axis.cut.height.toPrecision(4)) : "";
     for (const field of fields) {
       if (field.type === "checkbox") field.checked = axis[field.name].includes(field.value);
+      if (field.name === "save-cut") field.hidden = !axis.cut;
     }
   });
 

@@ -271,3 +271,15 @@ def test_a_chain_sixty_thousand_deep_is_painted_before_its_names_and_can_be_walk
         viewer.part("genes-tree").press(key)
     assert viewer.setting("genes.selected") == [59_999, 60_000]
     assert viewer.ids("genes")[-1] == "g59999"
+
+
+def test_a_cut_of_the_arrays_is_saved_in_the_sample_sheet(owner_page, live_server, dataset, result):
+    viewer = Viewer(owner_page, f"{live_server.url}{result.get_absolute_url()}#arrays.clusters=3")
+    viewer.open_settings("arrays")
+    owner_page.get_by_role("button", name="Save in the sample sheet").click()
+    owner_page.keyboard.press("Enter")
+    expect(viewer.part("status")).to_contain_text("Added “Array cluster”")
+    dataset.refresh_from_db()
+    arrays = dataset.revision.load().arrays
+    saved = [arrays.annotations["Array cluster"][arrays.ids.index(id)] for id in viewer.ids("arrays")]
+    assert saved == sorted(saved) and len(set(saved)) == 3

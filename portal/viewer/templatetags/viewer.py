@@ -16,7 +16,7 @@ from portal.viewer.models import Preference
 
 register = template.Library()
 
-_ROUTES = ("tile", "stored", "profiles", "genes", "arrays", "exports")
+_ROUTES = ("tile", "stored", "profiles", "genes", "arrays", "exports", "cut")
 
 
 @register.simple_tag

@@ -18,5 +18,6 @@ RULES = [
         "viewer:profiles", "owner", args=result, **sends({"genes": [1], "lines": [], "row_scaling": "none"})
     ),
     Rule("viewer:exports", "owner", args=result, **sends({"kind": "gene-tree"})),
+    Rule("viewer:cut", "owner", args=result, **sends({"name": "group", "arrays": {"clusters": 2}})),
     Rule("viewer:palette", "user", **sends({"palette": "blue-yellow"})),
 ]
