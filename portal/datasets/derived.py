@@ -78,7 +78,7 @@ def read_derived_again(job: Job, progress: Progress) -> dict[str, Any]:
         matrix, report.scale_reason = replace(matrix, scale=scale), "You chose this scale."
 
     def link_further_files(folder: Path) -> None:
-        made, fresh = first.reading.folder, os.listdir(folder)
+        made, fresh = first.reading.folder, [path.name for path in folder.iterdir()]
         shutil.copytree(
             made,
             folder,
