@@ -1,6 +1,6 @@
 /** The names beside the map. They appear as they fit; until then only search hits are named. */
 
-import { element, part, shares } from "./dom.js";
+import { clamp, element, part, shares } from "./dom.js";
 import { attachGestures } from "./gestures.js";
 
 const LEAST_CELL = 8; // pixels that a readable label needs
@@ -48,7 +48,7 @@ export class Labels {
     const rows = new Map(positions.map((position) => [axis.order[position], this.#place(position)]));
     this.#keepOnly(rows);
     box.classList.toggle("crowded", !this.#fit && !rows.size);
-    box.style.fontSize = `${this.#fit ? Math.min(Math.floor(axis.cellSize), LARGEST_FONT) : LARGEST_FONT}px`;
+    box.style.fontSize = `${this.#fit ? clamp(Math.floor(axis.cellSize) - 1, LEAST_CELL, LARGEST_FONT) : LARGEST_FONT}px`;
   }
 
   #keepOnly(rows) {
