@@ -1,0 +1,1 @@
+"""Principal components of the arrays. See docs/patterns.md."""

@@ -1,0 +1,116 @@
+"""Principal components of the arrays, from the metric engine's Euclidean distances between them.
+
+Centring the squared distances twice gives the arrays' products with each gene centred (Gower 1966). With no
+cell missing this is exactly PCA. With some, each pair is measured over the genes that it shares, and nothing
+is filled in, so that an array is not drawn to the middle for the cells that it lacks.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis.clustering.blocks import Measure
+from analysis.clustering.metrics import Space
+from analysis.clustering.profiles import check_columns, default_min_overlap, prepare
+from analysis.clustering.scan import upper_triangle
+from analysis.compute import in_parallel
+from analysis.dataset import Dataset, Floats, Positions
+from analysis.errors import InputError
+from analysis.partitions.points import on_one_thread
+from analysis.selection.outcome import counted, listed_arrays, unlogged_note
+
+MOST_ARRAYS = 10_000
+_AMPLE_OVERLAP = 100  # genes. A half-failed array is just what the plot should show, so the bar is low.
+_MOST_FULLY_SOLVED = 1000  # arrays; for more, only the wanted components are worked out
+
+
+@dataclass(frozen=True, eq=False)
+class Components:
+    arrays: Positions  # those with enough values to be placed
+    scores: Floats  # a row for each of them, a column a component
+    variances: Floats
+    shares: Floats  # of the whole variance
+    loadings: Floats  # genes × components; the largest of a component is positive
+    notes: list[str]
+
+
+def check_dataset(dataset: Dataset) -> None:
+    check_columns("euclidean", dataset.genes.weights, None, "genes")
+    if not 2 <= (arrays := len(dataset.arrays)) <= MOST_ARRAYS:
+        raise InputError(f"Principal components need from 2 to {MOST_ARRAYS:,} arrays, not {arrays:,}.")
+
+
+def principal_components(dataset: Dataset, count: int = 10) -> Components:
+    check_dataset(dataset)
+    weights = dataset.genes.weights
+    has_value = ~np.isnan(dataset.values)
+    # A gene with no value would only stretch every distance alike.
+    weights = np.where(has_value.any(axis=1), weights, 0)
+    present = has_value[weights > 0].sum(axis=0)
+    overlap = min(
+        default_min_overlap(present, max(np.count_nonzero(weights), 1), "euclidean"), _AMPLE_OVERLAP
+    )
+    arrays = np.flatnonzero(present >= overlap)
+    if len(arrays) < 2:
+        raise InputError("Principal components need at least 2 arrays that have values.")
+    values = dataset.values.take(arrays, axis=1)
+    profiles = prepare(values.T, "euclidean", weights, overlap)
+    squares = _squared_distances(profiles.space)
+    notes = unlogged_note(dataset, "Principal component analysis")
+    if left_out := listed_arrays(dataset, present < overlap):
+        notes.append(
+            f"Left out the arrays with values for fewer than {counted(overlap, 'gene')}: {left_out}."
+        )
+    if (unrelated := np.isinf(squares)).any():
+        squares[unrelated] = squares[~unrelated].max()
+        pairs = counted(np.count_nonzero(unrelated) // 2, "pair")
+        notes.append(f"{pairs} of arrays share too few genes, and count as far apart as the farthest pair.")
+    sizes, vectors, total = on_one_thread(_leading_axes, squares, min(count, np.count_nonzero(weights)))
+    lengths = profiles.reported(sizes)
+    loadings = on_one_thread(_loadings, values, weights, vectors)
+    signs = np.sign(loadings[np.abs(loadings).argmax(axis=0), np.arange(len(sizes))])
+    scores, variances = vectors * lengths * signs, lengths**2 / (len(arrays) - 1)
+    return Components(arrays, scores, variances, sizes / total, loadings * signs, notes)
+
+
+def _squared_distances(space: Space) -> Floats:
+    count, measure = len(space.points), Measure(space, precise=True)
+    parts, squares = measure.parts(np.arange(count), count), np.empty((count, count))
+
+    def fill(pair: tuple[int, int]) -> None:
+        rows, columns = (parts[at] for at in pair)
+        tile = measure.between(rows, columns)
+        squares[np.ix_(rows.ids, columns.ids)], squares[np.ix_(columns.ids, rows.ids)] = tile, tile.T
+
+    in_parallel(fill, upper_triangle(len(parts)))
+    np.fill_diagonal(squares, 0)
+    return squares
+
+
+def _leading_axes(squares: Floats, count: int) -> tuple[Floats, Floats, float]:
+    """Eigenvalues, largest first, their vectors, and the sum of all. Overwrites `squares`."""
+    squares -= squares.mean(axis=0)
+    squares -= squares.mean(axis=1, keepdims=True)
+    squares *= -0.5
+    if not (total := np.trace(squares)) > 0:
+        raise InputError("The arrays do not differ, so they have no principal components.")
+    if len(squares) <= _MOST_FULLY_SOLVED:
+        sizes, vectors = np.linalg.eigh(squares)
+    else:
+        from scipy.sparse.linalg import eigsh  # slow to import
+
+        sizes, vectors = eigsh(squares, count, which="LA", v0=np.random.default_rng(0).random(len(squares)))
+    best = np.argsort(-sizes)[:count]
+    best = best[sizes[best] > 1e-9 * total]
+    # Missing cells leave some eigenvalues below 0, which must not let the shares add up to more than all.
+    return sizes[best], vectors[:, best], max(total, sizes[best].sum())
+
+
+def _loadings(values: Floats, weights: Floats, vectors: Floats) -> Floats:
+    """Each weighted, centred gene's part in each component, as unit vectors. Overwrites `values`."""
+    present = ~np.isnan(values)
+    values -= (values.sum(axis=1, where=present) / np.maximum(present.sum(axis=1), 1))[:, None]
+    values[~present] = 0
+    loadings = values @ vectors * np.sqrt(weights)[:, None]
+    loadings /= np.maximum(np.abs(loadings).max(axis=0), 1e-300)
+    return loadings / np.maximum(np.linalg.norm(loadings, axis=0), 1)
