@@ -264,7 +264,7 @@ def test_a_chain_sixty_thousand_deep_is_painted_before_its_names_and_can_be_walk
     viewer = show(Heatmap(dataset_of(random_values(60_000, 3)), chain(60_000)))
     painted, asked = viewer.page.evaluate(
         """() => [performance.getEntriesByName("heatmap-painted")[0].startTime,
-                  performance.getEntries().find(({ name }) => name.endsWith("/genes")).startTime]"""
+                  performance.getEntries().find(({ name }) => name.includes("/genes")).startTime]"""
     )
     assert painted <= asked
     for key in ("ArrowRight", "ArrowRight", "ArrowDown"):
