@@ -1,5 +1,6 @@
 """What the browser is told of a heatmap. It is sent colours, tracks and ranks, and need not restate them."""
 
+from math import isnan
 from typing import Any
 
 from analysis.dataset import Axis
@@ -51,6 +52,7 @@ def describe_tree(tree: Tree | None) -> dict[str, Any] | None:
         "children": tree.children.ravel().tolist(),
         "heights": tree.levelled_heights.tolist(),
         "correlation": tree.correlation,
+        "support": None if tree.support is None else [None if isnan(s) else s for s in tree.support.tolist()],
     }
 
 

@@ -1,5 +1,7 @@
 """The part of a heatmap that a view shows, with the tree that joins just that part."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from analysis.dataset import Positions
@@ -19,12 +21,17 @@ def pruned(tree: Tree, leaves: Positions) -> Tree:
     renumbered = np.full(tree.leaf_count, -1)
     renumbered[leaves] = np.arange(len(leaves))
     nodes = renumbered.tolist()  # what each old node becomes; −1 if none of its leaves is kept
-    children, heights = [], []
-    for (first, second), height in zip(tree.children.tolist(), tree.levelled_heights.tolist(), strict=True):
+    children, merges = [], []
+    for merge, (first, second) in enumerate(tree.children.tolist()):
         if nodes[first] >= 0 and nodes[second] >= 0:
             children.append((nodes[first], nodes[second]))
-            heights.append(height)
-            nodes.append(len(leaves) + len(heights) - 1)
+            merges.append(merge)
+            nodes.append(len(leaves) + len(merges) - 1)
         else:
             nodes.append(max(nodes[first], nodes[second]))
-    return Tree(np.array(children), np.array(heights), tree.correlation)
+    found = Tree(np.array(children), tree.levelled_heights[merges], tree.correlation)
+    if tree.support is None:
+        return found
+    # A branch that lost leaves is no longer the one that was scored.
+    whole = found.sizes[len(leaves) :] == tree.sizes[tree.leaf_count :][merges]
+    return replace(found, support=np.where(whole, tree.support[merges], np.nan))

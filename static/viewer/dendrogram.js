@@ -68,17 +68,17 @@ export class Dendrogram {
 
     const height = this.#draggedHeight ?? axis.cut?.height;
     this.cutLine.classList.toggle("resting", height === undefined);
-    this.cutLine.style.setProperty("--depth", height === undefined ? ROOT_MARGIN / 3 : this.#depthOf(height));
+    this.cutLine.style.setProperty("--depth", height === undefined ? ROOT_MARGIN / 3 : this.depthOf(height));
   });
 
   /** From 0 at the strip's far edge to 1 at the leaves. Zooming never changes it, so a tree keeps its shape. */
-  #depthOf(height) {
+  depthOf(height) {
     const { heights, rise } = this.axis.tree;
     return 1 - ((1 - ROOT_MARGIN) * (height - heights[0])) / rise;
   }
 
   #fitBranches = whenChanged((tree) => {
-    this.#branches = new Branches(tree, this.canvas, this.axis.horizontal, (height) => this.#depthOf(height));
+    this.#branches = new Branches(tree, this.canvas, this.axis.horizontal, (height) => this.depthOf(height));
   });
 
   /** The node whose bar or stem is nearest to a point; of two as near, the larger. */
@@ -94,8 +94,8 @@ export class Dendrogram {
     let [nearest, least] = [null, Infinity];
     for (let node = 0; node <= tree.root; node++) {
       if (gap(position, tree.starts[node], tree.starts[node] + tree.sizes[node]) * cellSize > 4) continue;
-      const x = this.#depthOf(tree.heights[node]) * depth;
-      const parentX = node === tree.root ? 0 : this.#depthOf(tree.heights[tree.parents[node]]) * depth;
+      const x = this.depthOf(tree.heights[node]) * depth;
+      const parentX = node === tree.root ? 0 : this.depthOf(tree.heights[tree.parents[node]]) * depth;
       let distance = Math.hypot(gap(across, parentX, x), (position - tree.middles[node]) * cellSize);
       if (node >= tree.leafCount) {
         const beyond = gap(position, tree.middles[tree.first(node)], tree.middles[tree.second(node)]);
@@ -160,5 +160,7 @@ export function describeBranch({ tree, noun }, node) {
   const size = counted(tree.sizes[node], noun);
   if (node < tree.leafCount) return size;
   const height = tree.heights[node];
-  return `${size}, joined at ${tree.correlation ? `r = ${rounded(1 - height)}` : `height ${rounded(height)}`}`;
+  const joined = `joined at ${tree.correlation ? `r = ${rounded(1 - height)}` : `height ${rounded(height)}`}`;
+  const support = tree.supportOf(node);
+  return `${size}, ${joined}${support === null ? "" : `, bootstrap support ${Math.round(100 * support)}%`}`;
 }

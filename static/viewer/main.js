@@ -1,7 +1,7 @@
 /** Opens the viewer on a result's page. */
 
 import { request } from "../portal/http.js";
-import { part } from "./dom.js";
+import { element, part } from "./dom.js";
 import { offerExports } from "./exports.js";
 import { Model } from "./model.js";
 import { offerSaving } from "./saving.js";
@@ -15,7 +15,7 @@ import { openViewer } from "./viewer.js";
  * @property {Object<string, string>} urls
  */
 
-const { description, ...result } = JSON.parse(document.getElementById("viewer-data").textContent);
+const { description, extensions, ...result } = JSON.parse(document.getElementById("viewer-data").textContent);
 const model = new Model(description, serverSource(result));
 
 offerExports(model, result);
@@ -24,7 +24,15 @@ part("colouring").elements.palette.addEventListener("change", ({ target }) => {
   request(result.urls.palette, { json: { palette: target.value } }).catch((error) => model.fail(error));
 });
 
-openViewer(model).catch((error) => {
+try {
+  const viewer = await openViewer(model);
+  await Promise.all(
+    extensions.map(async ({ module, data, stylesheet }) => {
+      if (stylesheet) document.head.append(element("link", { rel: "stylesheet", href: stylesheet }));
+      await (await import(module)).extend(viewer, data);
+    }),
+  );
+} catch (error) {
   model.fail(error);
   throw error;
-});
+}

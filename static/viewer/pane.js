@@ -80,6 +80,13 @@ export class Pane {
     arrays.select(null);
     this.#point(cell, event);
     this.model.changed();
+    this.#tellClick(cell);
+  }
+
+  #tellClick(cell) {
+    const { genes, arrays } = this.model;
+    const detail = { gene: genes.order[cell.genes], array: arrays.order[cell.arrays] };
+    this.model.dispatchEvent(new CustomEvent("cellclick", { detail }));
   }
 
   #lasso(from) {
@@ -110,6 +117,7 @@ export class Pane {
       this.#cursor.genes,
       extend && genes.selected ? genes.selected[0] : this.#cursor.genes,
     );
+    this.#tellClick(this.#cursor);
   }
 
   #step(name, step) {

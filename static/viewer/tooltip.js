@@ -9,6 +9,8 @@ const MOST_ANNOTATIONS = 16;
 /** @typedef {{clientX: number, clientY: number}} Place */
 
 export class Tooltip {
+  /** @type {((gene: number, array: number) => Node|null)[]} what extensions say of a cell, given its entries */
+  cellDetails = [];
   #box = part("tooltip");
   /** @type {{entry: number, values: Float64Array}|null} */
   #gene = null;
@@ -65,10 +67,15 @@ export class Tooltip {
       ["Array", named(arrays, array)],
       ...this.#drawn(cell, painter),
     ];
-    this.showText(place, exactly(value), facts(rows));
-    if (value !== undefined) return;
+    const details = this.cellDetails.map((describe) => describe(gene, array)).filter(Boolean);
+    this.showText(place, exactly(value), facts(rows), ...details);
     this.#again = () => this.showCell(place, cell, painter);
-    this.#fetch(gene);
+    if (value === undefined) this.#fetch(gene);
+  }
+
+  /** Describes the cell under the pointer again, now that more is known of it. */
+  refresh() {
+    this.#again?.();
   }
 
   async #fetch(entry) {
@@ -81,7 +88,7 @@ export class Tooltip {
       this.model.fail(error);
     }
     this.#fetching = false;
-    this.#again?.();
+    this.refresh();
   }
 
   /** What the colour stands for, where that is not the value itself. */

@@ -1,10 +1,17 @@
 /** A tree as it is drawn. Leaves are 0 … n − 1 and merge i is node n + i. Trees run deep, so nothing recurses. */
 
-/** @typedef {{children: number[], heights: number[], correlation: boolean}} StoredTree two children a merge */
+/**
+ * @typedef {object} StoredTree
+ * @property {number[]} children two a merge
+ * @property {number[]} heights
+ * @property {boolean} correlation
+ * @property {(number|null)[]|null} support from the bootstrap, one a merge
+ */
 
 export class Tree {
   /** @param {StoredTree} stored @param {number[]} flips the merges whose branches change places */
-  constructor({ children, heights, correlation }, flips) {
+  constructor({ children, heights, correlation, support }, flips) {
+    this.support = support;
     this.leafCount = heights.length + 1;
     this.root = children.length;
     this.correlation = correlation;
@@ -50,6 +57,11 @@ export class Tree {
   /** @param {number} node */
   second(node) {
     return this.children[2 * (node - this.leafCount) + 1];
+  }
+
+  /** From 0 to 1; null where the bootstrap did not score it. @param {number} node */
+  supportOf(node) {
+    return this.support?.[node - this.leafCount] ?? null;
   }
 
   /** The drawn positions under a node. @param {number} node @returns {[number, number]} */

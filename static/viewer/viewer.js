@@ -2,13 +2,15 @@
 
 import { keepInAddress } from "./address.js";
 import { LARGEST_CELL } from "./axis.js";
+import { BranchNames } from "./branch_names.js";
 import { Dendrogram } from "./dendrogram.js";
-import { part, whenChanged } from "./dom.js";
+import { element, part, whenChanged } from "./dom.js";
 import { Labels } from "./labels.js";
 import { Overview } from "./overview.js";
 import { Pane } from "./pane.js";
 import { Selection } from "./selection.js";
 import { AxisSettings, ColourSettings } from "./settings.js";
+import { Support } from "./support.js";
 import { readTheme } from "./theme.js";
 import { Tiles } from "./tiles.js";
 import { Toolbar } from "./toolbar.js";
@@ -24,14 +26,22 @@ export async function openViewer(model, address) {
     genes.count <= MOST_GENES_AWAITED || address !== undefined || /genes\.(?!zoom)/.test(location.hash);
   await Promise.all((awaitsGenes ? model.axes : [arrays]).map((axis) => model.load(axis)));
   const painted = new Promise((resolve) => model.addEventListener("painted", resolve));
-  new Viewer(model);
+  const viewer = new Viewer(model);
   keepInAddress(model, address);
   await painted;
   performance.mark("heatmap-painted");
   if (!awaitsGenes) await model.load(genes);
+  return viewer;
 }
 
-class Viewer {
+/**
+ * What an extension (portal/viewer/extensions.py) may use:
+ * - `model`, whose event "cellclick" has the cell's entries as `detail: {gene, array}`;
+ * - `parts`, to which it adds objects with a `draw(theme)`, called in every frame;
+ * - `pane.surface`, over which it may lay a canvas, and `tooltip.cellDetails`;
+ * - `branchNames.show(names)`, `addSection` and `addAction`.
+ */
+export class Viewer {
   #root = part("viewer");
   #theme = readTheme(this.#root);
   #frame = 0;
@@ -45,11 +55,16 @@ class Viewer {
     const eachAxis = (Part) => model.axes.map((axis) => new Part(model, axis, tooltip));
     this.overview = new Overview(model, tiles);
     this.pane = new Pane(model, tiles, this.overview, tooltip);
+    this.tooltip = tooltip;
     this.tracks = eachAxis(Tracks);
+    this.branchNames = new BranchNames(model);
+    const dendrograms = eachAxis(Dendrogram);
     /** @type {{draw: (theme: import("./theme.js").Theme) => unknown}[]} those that measure themselves come first */
     this.parts = [
       ...this.tracks,
-      ...eachAxis(Dendrogram),
+      ...dendrograms,
+      ...dendrograms.map((dendrogram) => new Support(dendrogram.axis, dendrogram)),
+      this.branchNames,
       new Selection(model),
       ...eachAxis(Labels),
       ...eachAxis(AxisSettings),
@@ -68,6 +83,19 @@ class Viewer {
       this.#theme = readTheme(this.#root);
       model.redraw();
     });
+  }
+
+  /** Adds a section to the side panel, under the selection's. @param {string} title @param {...Node} content */
+  addSection(title, ...content) {
+    const body = element("div", { className: "section" }, ...content);
+    const section = element("details", { open: true }, element("summary", {}, title), body);
+    part("panel").firstElementChild.after(section);
+    return section;
+  }
+
+  /** Adds a button for what can be done with `model.genes.chosen`. @param {string} text @param {() => void} act */
+  addAction(text, act) {
+    return part("gene-actions").appendChild(element("button", { type: "button", onclick: act }, text));
   }
 
   #draw() {

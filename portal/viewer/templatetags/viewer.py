@@ -11,6 +11,7 @@ from analysis.render.figure_options import FigureOptions
 from analysis.render.view import Colouring
 from portal.jobs.models import Job
 from portal.viewer.describe import describe
+from portal.viewer.extensions import extensions_for
 from portal.viewer.heatmaps import tiles_of
 from portal.viewer.models import Preference
 
@@ -25,7 +26,8 @@ def viewer_data(job: Job, user: Any, part: str = "") -> dict[str, Any]:
     urls["palette"] = reverse("viewer:palette")
     urls["lists"] = reverse("api:gene_lists")
     description = describe(tiles_of(job, part), _colouring(job, user))
-    return {"id": job.id, "part": part, "description": description, "urls": urls}
+    extensions = extensions_for(job, part, user)
+    return {"id": job.id, "part": part, "description": description, "urls": urls, "extensions": extensions}
 
 
 @register.simple_tag
