@@ -2,7 +2,7 @@
 
 import { element, part, whenChanged } from "./dom.js";
 
-const ROOM = { genes: [13, 22], arrays: [22, 12] }; // pixels that a number takes, along the leaves and across
+const ROOM = { genes: [13, 22], arrays: [36, 20] }; // pixels kept clear for a number, along the leaves and across
 
 export class Support {
   /** @param {import("./axis.js").Axis} axis @param {import("./dendrogram.js").Dendrogram} dendrogram */
