@@ -1,0 +1,135 @@
+"""Which arrays a comparison uses, the group of each, and the model that is fitted to them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis.dataset import Axis, Positions
+from analysis.errors import InputError
+from analysis.selection.names import annotation, array_groups, pick_arrays
+from analysis.selection.outcome import counted, listed
+from analysis.statistics.linear import Model
+from analysis.statistics.options import CompareParams
+
+MOST_GROUPS = 100
+MOST_TERMS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    columns: Positions  # the arrays that are used, group by group
+    names: list[str]  # of the groups, the baseline first
+    groups: Positions  # of each array that is used
+    model: Model  # whose last terms are the other groups' differences from the baseline
+    notes: list[str]
+
+
+def is_blank(label: str) -> bool:
+    return label.strip().casefold() in ("", "na", "n/a", "nan")
+
+
+def indicators(levels: Positions) -> np.ndarray:
+    """A column for each level but the first."""
+    return (levels[:, None] == np.arange(1, levels.max() + 1)).astype(float)
+
+
+def labelled_groups(arrays: Axis, by: str) -> dict[str, Positions]:
+    """The arrays of each value of a column, in natural order. Letter case alone parts no groups."""
+    labels, spellings = annotation(arrays, by), dict[str, str]()
+    given = np.flatnonzero([not is_blank(label) for label in labels])
+    tidy = [spellings.setdefault(labels[at].strip().casefold(), labels[at].strip()) for at in given]
+    names, places = array_groups(Axis.of(tidy, by), by)
+    return {name: given[places == place] for place, name in enumerate(names)}
+
+
+def design_of(arrays: Axis, params: CompareParams) -> Design:
+    members, notes = _members(arrays, params), []
+    for column in params.subset:
+        before, members = sum(map(len, members.values())), _shared(arrays, members, column)
+        if lost := before - sum(map(len, members.values())):
+            notes.append(f"Left out {counted(lost, 'array')} whose {column!r} does not occur in every group.")
+    columns = np.concatenate([*members.values()])
+    if twice := [arrays.ids[at] for at in np.flatnonzero(np.bincount(columns) > 1)]:
+        raise InputError(f"An array can be in only one group, and these are in two: {listed(twice)}.")
+    groups = np.repeat(np.arange(len(members)), [len(each) for each in members.values()])
+    model = _model(arrays.take(columns), groups, params)
+    if not model.residual_df:
+        notes.append("Without replicates there is no test: genes are listed by fold change and difference.")
+    return Design(columns, list(members), groups, model, notes)
+
+
+def _members(arrays: Axis, params: CompareParams) -> dict[str, Positions]:
+    if not params.by:
+        return {"baseline": _named(arrays, params.baseline), "experiment": _named(arrays, params.experiment)}
+    members = {}
+    for values in (params.baseline, params.experiment, *((value,) for value in params.groups)):
+        if values:
+            members[" + ".join(values)] = np.sort(_pick(arrays, values, params.by))
+    if not (params.experiment or params.groups):
+        taken = np.concatenate([[], *members.values()])
+        others = labelled_groups(arrays, params.by)
+        members |= {name: found for name, found in others.items() if not np.isin(found, taken).any()}
+    if len(members) < 2:
+        raise InputError(
+            f"Two different groups are needed, and {params.by!r} gives {listed([*members]) or 'none'}."
+        )
+    if len(members) > MOST_GROUPS:
+        raise InputError(
+            f"{params.by!r} has {len(members):,} groups, and at most {MOST_GROUPS} can be compared."
+        )
+    return members
+
+
+def _pick(arrays: Axis, values: Sequence[str], by: str) -> Positions:
+    pick_arrays(arrays, values, by)  # refuses a value that no array has
+    wanted = {value.strip().casefold() for value in values}
+    return np.flatnonzero([label.strip().casefold() in wanted for label in annotation(arrays, by)])
+
+
+def _named(arrays: Axis, names: Sequence[str]) -> Positions:
+    """Names repeat in real files, so @3 stands for the third array."""
+    places = {name: int(name[1:]) - 1 for name in names if re.fullmatch(r"@[1-9]\d{0,8}", name)}
+    places = {name: at for name, at in places.items() if at < len(arrays)}
+    by_name = pick_arrays(arrays, [name for name in names if name not in places])
+    return np.union1d(by_name, [*places.values()]).astype(np.int64)
+
+
+def _shared(arrays: Axis, members: dict[str, Positions], column: str) -> dict[str, Positions]:
+    levels = labelled_groups(arrays, column).values()
+    shared = [level for level in levels if all(np.isin(level, found).any() for found in members.values())]
+    if not shared:
+        raise InputError(f"No value of {column!r} occurs in every group, so there is no subset to compare.")
+    return {name: np.intersect1d(found, np.concatenate(shared)) for name, found in members.items()}
+
+
+def _levels(arrays: Axis, column: str) -> Positions:
+    levels = np.full(len(arrays), -1)
+    for level, found in enumerate(labelled_groups(arrays, column).values()):
+        levels[found] = level
+    if blank := [arrays.ids[at] for at in np.flatnonzero(levels < 0)]:
+        raise InputError(
+            f"{column!r} is not given for {listed(blank)}. Fill it in, or leave those arrays out."
+        )
+    return levels
+
+
+def _model(arrays: Axis, groups: Positions, params: CompareParams) -> Model:
+    adjusted = [*([params.pair] if params.pair else []), *params.batch]
+    factors = sorted((_levels(arrays, column) for column in adjusted), key=np.max, reverse=True)
+    blocks, *others = factors or [np.zeros(len(groups), np.int64)]
+    if sum(other.max() for other in others) > MOST_TERMS:
+        raise InputError(f"{listed(adjusted)} have too many values between them to adjust for.")
+    terms = np.empty((len(groups), 0))
+    for term in np.hstack([terms, *map(indicators, others)]).T:
+        # A batch that holds whole pairs is adjusted for already.
+        if Model(wider := np.column_stack((terms, term)), blocks).estimable:
+            terms = wider
+    model = Model(np.hstack((terms, indicators(groups))), blocks)
+    if not model.estimable:
+        raise InputError(
+            f"The groups cannot be told apart from {listed(adjusted)}: they must share some of its values. "
+            "Compare without adjusting for it, or choose other arrays."
+        )
+    return model

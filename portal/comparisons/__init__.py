@@ -1,0 +1,1 @@
+"""What the pages of comparisons, time courses and networks ask of the server."""

@@ -1,0 +1,103 @@
+"""A test's findings, for pages and scripts. Genes are counted from 0 among those that were tested."""
+
+import tempfile
+from pathlib import Path
+from typing import Any
+from uuid import UUID
+
+import numpy as np
+from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.http import content_disposition_header
+from ninja import Field, Router, Schema
+
+from analysis.dataset import Axis, Positions
+from analysis.errors import InputError
+from analysis.render.arrange import default_labels, label_column
+from analysis.selection import Recipe
+from analysis.selection.names import is_id
+from analysis.statistics.recipe import recipe_for_tests
+from analysis.statistics.stored import load_numbers, load_summary, write_hits
+from portal.genelists.lists import MOST_IDS
+from portal.jobs.models import Job
+from portal.results.work import file_stem
+from portal.viewer.heatmaps import tiles_of, visible_result
+
+router = Router(tags=["findings"])
+
+_TESTS = ("compare", "timecourse")
+_MOST_PROFILES = 1000
+_LONGEST_SYMBOL = 15
+
+
+class Hits(Schema, extra="forbid"):
+    genes: list[int] = Field(max_length=MOST_IDS, description="Positions in the findings' ids.")
+
+
+class FewHits(Schema, extra="forbid"):
+    genes: list[int] = Field(max_length=_MOST_PROFILES, description="Positions in the findings' ids.")
+
+
+@router.get("/jobs/{uuid:id}/findings", url_name="findings")
+def get_findings(request: HttpRequest, id: UUID) -> dict[str, Any]:
+    """The design or the graph of a comparison, time course or network, and the genes that took part."""
+    job = _finished(request, id, (*_TESTS, "network"))
+    dataset = tiles_of(job).heatmap.dataset
+    summary = load_summary(job.folder)
+    if "clustering" in summary:
+        summary["clustering"] = _recipe_to_cluster(job, summary["clustering"])
+    return summary | {"spec": job.spec, "arrays": dataset.arrays.ids} | _names(dataset.genes)
+
+
+@router.get("/jobs/{uuid:id}/findings/numbers", url_name="findings_numbers")
+def get_numbers(request: HttpRequest, id: UUID) -> HttpResponse:
+    """Little-endian doubles: for each of the findings' `numbers` in turn, one a gene."""
+    return HttpResponse(load_numbers(_finished(request, id).folder).tobytes(), "application/octet-stream")
+
+
+@router.post("/jobs/{uuid:id}/findings/values", url_name="findings_values")
+def get_values(request: HttpRequest, id: UUID, wanted: FewHits) -> list[list[float | None]]:
+    """The log values of some genes, as they were tested."""
+    values = tiles_of(_finished(request, id, (*_TESTS, "network"))).values
+    chosen = values[_positions(wanted.genes, len(values))]
+    return np.where(np.isnan(chosen), np.array(None), chosen.round(4)).tolist()
+
+
+@router.post("/jobs/{uuid:id}/findings/hits.tsv", url_name="findings_hits")
+def get_hits(request: HttpRequest, id: UUID, wanted: Hits) -> HttpResponse:
+    """The lines of genes.tsv for some genes, in the order given."""
+    job = _finished(request, id)
+    genes = tiles_of(job).heatmap.dataset.genes
+    headers = {"Content-Disposition": content_disposition_header(True, f"{file_stem(job.name)}_hits.tsv")}
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "hits.tsv")
+        write_hits(job.folder, genes, _positions(wanted.genes, len(genes)), path)
+        return HttpResponse(path.read_bytes(), "text/plain; charset=utf-8", headers=headers)
+
+
+def _finished(request: HttpRequest, id: UUID, methods: tuple[str, ...] = _TESTS) -> Job:
+    job = visible_result(request, id)
+    if not (job.is_done and job.spec["method"] in methods):
+        raise Http404
+    return job
+
+
+def _recipe_to_cluster(job: Job, own: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The steps that the test followed, and then its own."""
+    followed = recipe_for_tests(Recipe.from_json(job.spec["recipe"]))[0].to_json()
+    counted = any(step["step"] == "log-cpm" for step in own)
+    return [step for step in followed if not (counted and step["step"] == "log2")] + own
+
+
+def _positions(genes: list[int], count: int) -> Positions:
+    if not all(0 <= gene < count for gene in genes):
+        raise InputError(f"Genes are given by position, from 0 to {count - 1:,}.")
+    return np.array(genes, np.int64)
+
+
+def _names(genes: Axis) -> dict[str, Any]:
+    """The column most like a name labels the genes if it is short, and else describes them."""
+    texts = [text if is_id(text) else "" for text in label_column(genes, default_labels(genes)[-1])]
+    if texts == list(genes.ids) or not any(texts):
+        return {"ids": genes.ids}
+    short = np.median([len(text) for text in texts if text]) <= _LONGEST_SYMBOL
+    return {"ids": genes.ids, "symbols" if short else "descriptions": texts}

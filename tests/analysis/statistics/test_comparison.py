@@ -1,0 +1,165 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from analysis.dataset import Axis
+from analysis.errors import InputError
+from analysis.methods import METHODS
+from analysis.scale import Scale
+from analysis.selection import Recipe, proposed_recipe
+from analysis.selection.apply import apply_recipe
+from analysis.statistics.balance import imbalances
+from analysis.statistics.comparison import compare
+from analysis.statistics.groups import design_of
+from analysis.statistics.options import CompareParams
+from analysis.statistics.timecourse import fit_courses
+from tests.analysis.statistics.experiments import counts, log_values, numbers, read_table, run, sheet
+from tests.samples import dataset_of, random_values
+
+ARRAYS = sheet(
+    group="bbbbeeee",
+    batch="xxxyxyyy",
+    day="11112222",
+    patient="12341234",
+    time=[0, 1, 2, 3] * 2,
+    gaps=["", *"1212121"],
+)
+BY_GROUP = CompareParams(by="group", baseline="b", experiment="e")
+
+
+def test_one_array_a_side_gives_fold_changes_and_differences_but_no_test():
+    dataset = dataset_of([[100, 400], [-5, 80], [50, np.nan]], Scale.INTENSITY)
+    findings = compare(dataset, CompareParams(baseline="a0", experiment="a1"))
+    np.testing.assert_allclose(findings.columns["log2_fold_change"], [2, 2, np.nan])
+    np.testing.assert_allclose(findings.columns["difference"], [300, 85, np.nan])
+    assert np.isnan(findings.columns["p"]).all()
+    assert findings.tested.tolist() == [True, True, False]
+
+
+def test_the_difference_of_log_values_is_that_of_their_unlogged_means():
+    dataset = dataset_of([[1, 3, 4, 5]], Scale.LOG_INTENSITY, calls=np.array([[0, 1, 1, 1]], bool))
+    columns = compare(dataset, CompareParams(baseline=["a0", "a1"], experiment=["@3", "@4"])).columns
+    assert [columns[name][0] for name in ("difference", "baseline_present", "experiment_present")] == [
+        19,
+        50,
+        100,
+    ]
+
+
+def test_data_that_was_centered_before_upload_gives_the_same_test():
+    dataset = log_values(ARRAYS)
+    values = dataset.values - dataset.values.mean(axis=1, keepdims=True)
+    centered = replace(dataset, values=values, centered=True, scale=Scale.INTENSITY)
+    np.testing.assert_allclose(
+        compare(centered, BY_GROUP).columns["p"], compare(dataset, BY_GROUP).columns["p"]
+    )
+
+
+def test_values_name_groups_in_any_case_and_blanks_name_none():
+    arrays = sheet(dose=["High", "high ", "0", "0", "NA", "low", ""])
+    assert design_of(arrays, CompareParams(by="dose")).names == ["0", "High", "low"]
+    assert design_of(arrays, CompareParams(by="DOSE", baseline="low")).names == ["low", "0", "High"]
+    pooled = design_of(arrays, CompareParams(by="dose", baseline=0, experiment=["low", "high"]))
+    assert (pooled.columns.tolist(), pooled.groups.tolist()) == ([2, 3, 0, 1, 5], [0, 0, 1, 1, 1])
+
+
+@pytest.mark.parametrize(
+    ("options", "complaint"),
+    [
+        ({"by": "group", "batch": "day"}, "cannot be told apart from 'day'"),
+        ({"by": "group", "pair": "group"}, "cannot be told apart"),
+        ({"by": "group", "batch": "gaps"}, "not given for 'a0'"),
+        ({"by": "group", "subset": "day"}, "No value of 'day'"),
+        ({"by": "group", "baseline": "b", "experiment": "c"}, "There are: 'b', 'e'"),
+        ({"by": "group", "baseline": "b", "experiment": "b"}, "Two different groups"),
+        ({"by": "sex"}, "no annotation 'sex'"),
+        ({"baseline": ["a0", "a1"], "experiment": "a1"}, "in two: 'a1'"),
+        ({}, "choose a baseline"),
+    ],
+)
+def test_a_design_that_cannot_work_is_refused_before_the_run(options, complaint):
+    with pytest.raises(InputError, match=complaint):
+        METHODS["compare"].check(log_values(ARRAYS), CompareParams.parse(options))
+
+
+def test_an_unbalanced_column_comes_with_the_offers_that_can_work():
+    arrays = sheet(
+        group="b" * 12 + "e" * 12,
+        lineage="T" * 9 + "B" * 15,
+        day="1" * 12 + "2" * 12,
+        sex="FM" * 12,
+        age=range(24),
+        name=[f"n{j}" for j in range(24)],
+    )
+    found = {each.column: each for each in imbalances(arrays, design_of(arrays, BY_GROUP), BY_GROUP)}
+    assert list(found) == ["lineage", "age", "day"]
+    assert (found["lineage"].adjust, found["lineage"].subset_sizes) == ({"batch": ("lineage",)}, [3, 12])
+    assert (found["day"].adjust, found["day"].subset) == (None, None)
+    for offer in (found["lineage"].adjust, found["lineage"].subset):
+        mended = BY_GROUP.model_copy(update=offer)
+        assert "lineage" not in [
+            each.column for each in imbalances(arrays, design_of(arrays, mended), mended)
+        ]
+
+
+def test_counts_give_one_answer_with_or_without_the_proposed_recipe(tmp_path):
+    dataset = counts(ARRAYS, changed=range(4, 8))
+    dataset.values[0] = [0, 0, 0, 0, 90, 80, 70, 99]
+    dataset = replace(dataset, genes=Axis.of(dataset.genes.ids, annotations={"p": ["=1"] * 600}))
+    run("compare", dataset, tmp_path / "bare", by="group")
+    record = run("compare", dataset, tmp_path / "full", proposed_recipe(dataset).to_json(), by="group")
+    rows = read_table(tmp_path / "full" / "genes.tsv")
+    assert rows == read_table(tmp_path / "bare" / "genes.tsv")
+    assert list(rows[0])[:5] == ["gene", "log2_fold_change", "t", "p", "q"]
+    assert rows[0]["p (annotation)"] == "'=1"
+    assert [row["gene"] for row in rows] == list(dataset.genes.ids)
+    assert numbers(rows, "q")[0] < 0.05
+    assert 0 < np.isnan(numbers(rows, "p")).sum() < 300
+    assert record.recipe == []
+    assert "top, center" in record.notes[0]
+
+
+def test_a_list_of_changed_genes_is_not_normalised_away(tmp_path):
+    dataset = counts(ARRAYS, changed=range(4, 8))
+    run("compare", dataset, tmp_path / "r", inputs={"gene_list": dataset.genes.ids[:30]}, by="group")
+    assert np.nanmedian(numbers(read_table(tmp_path / "r" / "genes.tsv"), "log2_fold_change")) > 1.3
+
+
+@pytest.mark.parametrize(
+    "recipe",
+    [
+        [],
+        ["top:n=100", "center"],
+        ["spread:above=1.3", "standardize"],
+        ["remove-batch:by=batch,keep=group"],
+        ["zero-time:time=time,by=group"],
+        ["impute", "quantile"],
+        ["deviation:d=2,count=2"],
+        ["rank:percentile=90,count=3"],
+        ["level:above=1.5,count=3,absolute=true"],
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize("method", ["compare", "timecourse"])
+def test_null_data_gives_no_discoveries_whatever_the_recipe(method, recipe):
+    nulls = (dataset_of(random_values(1000, 8, missing=0.02, seed=seed), arrays=ARRAYS) for seed in range(40))
+    assert chance_findings(method, nulls, recipe) <= 5  # at q < 0.05, 2 of 40 are expected
+
+
+@pytest.mark.parametrize("recipe", [[], ["log2:offset=1"], ["expressed", "log-cpm", "top:n=50"]], ids=str)
+def test_null_counts_give_no_discoveries_though_one_group_is_deeper(recipe):
+    nulls = (counts(ARRAYS, depths=np.repeat([1, 3], 4), seed=seed) for seed in range(20))
+    assert chance_findings("compare", nulls, recipe) <= 3
+
+
+def chance_findings(method, datasets, steps):
+    """How many of the datasets give any gene at q < 0.05."""
+    recipe, params = (
+        METHODS[method].adapt_recipe(Recipe.from_json(steps))[0],
+        METHODS[method].params(by="group"),
+    )
+    test = compare if method == "compare" else lambda *given: fit_courses(*given)[0]
+    return sum(
+        (test(apply_recipe(each, recipe).dataset, params).columns["q"] < 0.05).any() for each in datasets
+    )

@@ -1,0 +1,96 @@
+import numpy as np
+import pytest
+
+from analysis.dataset import Axis
+from analysis.errors import InputError
+from analysis.statistics.options import TimeCourseParams
+from analysis.statistics.shapes import shapes_of
+from analysis.statistics.timecourse import courses_of, fit_courses
+from analysis.statistics.times import times_of
+from tests.analysis.statistics.experiments import sheet
+from tests.samples import dataset_of, random_values
+
+
+@pytest.mark.parametrize(
+    ("typed", "values", "title"),
+    [
+        (["0", "30 min", "2h", "1h30", "1:15", "0,5 Hours"], [0, 30, 120, 90, 75, 30], "Time (min)"),
+        (["day 1", "D3", "2 weeks", "-1d"], [1, 3, 14, -1], "Time (days)"),
+        (["t0", "T15", "7.5", "NA", "1e+02"], [0, 15, 7.5, np.nan, 100], "Time"),
+        (["cdc15_10", "cdc15_30"], [10, 30], "Time"),
+        (["alpha0", "alpha7"], [0, 7], "Time"),
+    ],
+)
+def test_times_are_read_as_people_type_them(typed, values, title):
+    times = times_of(sheet(Time=typed), None)
+    np.testing.assert_array_equal(times.values, values)
+    assert times.title == title
+
+
+def test_times_come_from_the_arrays_names_and_units_from_a_column_of_their_own():
+    assert times_of(Axis.of(["0", "8"]), None).values.tolist() == [0, 8]
+    assert times_of(sheet(time=[30, 2], timeUnits=["min", "h"]), "time").values.tolist() == [30, 120]
+
+
+@pytest.mark.parametrize(
+    ("typed", "complaint"),
+    [
+        (["30", "2h"], "not written alike"),
+        (["early", "2"], "not times: 'early'"),
+        (["5 mM", "2"], "not times"),
+    ],
+)
+def test_doubtful_times_are_refused_by_name(typed, complaint):
+    with pytest.raises(InputError, match=complaint):
+        times_of(sheet(when=typed), "when")
+
+
+@pytest.mark.parametrize(
+    ("times", "df"),
+    [(range(10), 4), (range(6), 3), (range(4), 1), ([0, 1, 2] * 3, 2), ([0, 0, 0, 0, 1, 2, 3, 4, 5], 2)],
+)
+def test_df_is_lowered_until_the_design_can_be_tested(times, df):
+    assert courses_of(sheet(time=times), TimeCourseParams()).df == df
+
+
+@pytest.mark.parametrize(
+    ("columns", "options", "complaint"),
+    [
+        ({"time": range(3)}, {}, "add replicates or times"),
+        ({"time": range(6)}, {"df": 5}, "df = 5"),
+        ({"time": "012355", "strain": "aaaabb"}, {"by": "strain"}, "'b' lack"),
+        ({"time": "012345", "strain": "aaaaaa"}, {"by": "strain"}, "Two groups"),
+    ],
+)
+def test_a_course_that_cannot_be_tested_is_refused(columns, options, complaint):
+    with pytest.raises(InputError, match=complaint):
+        courses_of(sheet(**columns), TimeCourseParams(**options))
+
+
+def test_shapes_are_named_as_a_reader_would():
+    courses = {
+        "rises early": [0, 3, 4, 4, 4, 4],
+        "falls late": [4, 4, 4, 4, 1, 0],
+        "peaks early": [0, 4, 3, 2, 1, 1],
+        "peaks late": [1, 1, 2, 3, 4, 0],
+        "dips early": [4, 0, 1, 2, 3, 3],
+        "dips late": [3, 3, 3, 2, 0, 4],
+        "oscillates": [0, 3, 1, 4, 4, 4],
+        "steady": [1, 1, 1, 1.5, 1, 1],
+    }
+    assert shapes_of(np.array([*courses.values()], float), np.full(8, 4.0)).tolist() == [*courses]
+
+
+def test_the_three_tests_tell_a_shift_from_a_shared_and_an_own_course():
+    times, mutant = np.tile(np.arange(8), 2), np.repeat([0, 1], 8)
+    values = random_values(200, 16) / 10
+    values[:3] += [2 * mutant, times, times * mutant]
+    dataset = dataset_of(values, arrays=sheet(time=times, strain=mutant))
+    findings, coefficients = fit_courses(dataset, TimeCourseParams(by="strain"))
+    passed = [
+        (findings.columns[f"q_{test}"][:3] < 0.01).tolist() for test in ("group", "time", "interaction")
+    ]
+    assert passed == [[True, False, True], [False, True, True], [False, False, True]]
+    assert findings.columns["shape"][2] == "0 steady, 1 rises late"
+    terms = courses_of(dataset.arrays, TimeCourseParams(by="strain")).model.terms
+    np.testing.assert_allclose(coefficients[2, 0] + terms @ coefficients[2, 1:], times * mutant, atol=0.3)
