@@ -4,7 +4,8 @@ import re
 
 _TABLE = "Upload the table itself, as tab-separated text, CSV or an Excel workbook."
 _COUNT = "Count the reads of each gene first (featureCounts, HTSeq, STAR or salmon) and upload the counts."
-_SPOTS = "It holds the spots of one array: upload it with the others as two-colour arrays (concolor spots)."
+_SPOTS = "It holds the spots of one array: open it with the others as two-colour arrays (concolor spots)."
+_IMAGE = rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II[*+]\0|MM\0[*+]|RIFF....WEBP"
 _EXPORT = "Export the expression matrix as text (write.csv in R, to_csv in pandas) and upload that."
 _SUMMARISE = "Summarise the arrays first (with RMA, say) and upload the matrix, or GEO's series matrix file."
 
@@ -24,13 +25,10 @@ _KINDS = [
     ),
     (rb"%%MatrixMarket", f"a sparse Matrix Market file, without gene or sample names. {_EXPORT}"),
     (rb"%PDF-", f"a PDF document. {_TABLE}"),
-    (
-        rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II[*+]\0|MM\0[*+]|RIFF....WEBP",
-        f"an image. A scan goes with its scanner file, as a two-colour array. {_TABLE}",
-    ),
-    (rb'"?ATF"?\s+1', f"a GenePix results or array list file. {_SPOTS}"),
+    (_IMAGE, f"an image. A scan goes with its scanner file, as a two-colour array. {_TABLE}"),
+    (rb'(\xef\xbb\xbf)?"?ATF"?[\s,;]+"?1', f"a GenePix results or array list file. {_SPOTS}"),
     (rb"TYPE\t[^\n]*(\nFEPARAMS|\Z)", f"an Agilent Feature Extraction file. {_SPOTS}"),
-    (rb"!Exptid=", f"a Stanford Microarray Database file. {_SPOTS}"),
+    (rb'"?!Exptid=', f"a Stanford Microarray Database file. {_SPOTS}"),
     (rb"HEADER\tSPOT\tGRID", f"a ScanAlyze file. {_SPOTS}"),
     (rb'[^\n]*grid\.r"?\s+"?grid\.c"?\s+"?spot\.r', f"output of the program Spot. {_SPOTS}"),
     (rb"RD[XAB][23]\n|X\n\0\0\0[\x02\x03]", f"an R data file. {_EXPORT}"),
@@ -50,3 +48,11 @@ _KINDS = [
 def what_else(start: bytes) -> str | None:
     """Completes "The file is …" for a file that starts this way, unless it may be a table."""
     return next((what for pattern, what in _KINDS if re.match(pattern, start, re.DOTALL)), None)
+
+
+def is_image(start: bytes) -> bool:
+    return bool(re.match(_IMAGE, start, re.DOTALL))
+
+
+def is_scanner_file(start: bytes) -> bool:
+    return (what_else(start) or "").endswith(_SPOTS)

@@ -9,6 +9,7 @@ from analysis.heatmap import Heatmap
 from analysis.render.figure_options import FigureOptions
 from analysis.render.layout import MILLIMETRE, Layout
 from analysis.render.png import write_png
+from analysis.render.spots import Spots
 from analysis.render.svg import write_svg
 from analysis.render.view import Colouring, View
 
@@ -30,13 +31,15 @@ def write_overview(heatmap: Heatmap, colouring: Colouring, png_path: Path, thumb
     cells.resize(THUMBNAIL_SIZE, Image.Resampling.NEAREST).save(thumbnail_path, "PNG")
 
 
-def check_figure(heatmap: Heatmap, view: View, options: FigureOptions) -> None:
+def check_figure(heatmap: Heatmap, view: View, options: FigureOptions, spots: Spots | None = None) -> None:
     """Raises the InputError that `write_figure` would, without drawing."""
-    _checked_layout(heatmap, view, options)
+    _checked_layout(heatmap, view, options, spots)
 
 
-def write_figure(heatmap: Heatmap, view: View, options: FigureOptions, path: Path) -> None:
-    layout = _checked_layout(heatmap, view, options)
+def write_figure(
+    heatmap: Heatmap, view: View, options: FigureOptions, path: Path, spots: Spots | None = None
+) -> None:
+    layout = _checked_layout(heatmap, view, options, spots)
     if options.format == "pdf":
         from analysis.render.pdf import write_pdf  # reportlab is slow to import, and no job needs it
 
@@ -46,8 +49,10 @@ def write_figure(heatmap: Heatmap, view: View, options: FigureOptions, path: Pat
         write(next(layout.pages()), options.dpi, path)
 
 
-def _checked_layout(heatmap: Heatmap, view: View, options: FigureOptions) -> Layout:
-    layout = Layout(heatmap, view, options)
+def _checked_layout(heatmap: Heatmap, view: View, options: FigureOptions, spots: Spots | None) -> Layout:
+    layout = Layout(heatmap, view, options, spots=spots)
+    if layout.spots:
+        layout.spots.check(layout.rows, layout.columns)
     width, height = (round(length / layout.pixel) for length in (layout.sheet.width, layout.sheet.height))
     if options.format == "png" and (width * height > MOST_PIXELS or max(width, height) > LONGEST_PNG_SIDE):
         size = f"{layout.sheet.width / MILLIMETRE:,.0f} × {layout.sheet.height / MILLIMETRE:,.0f} mm"

@@ -19,6 +19,7 @@ from analysis.render.palettes import as_rgb, colour_indices, colour_table
 from analysis.render.scaling import resolve
 from analysis.render.scene import POINTS_PER_INCH, Page, Picture, Shape
 from analysis.render.side import Placing, Side
+from analysis.render.spots import SpotDrawing, Spots
 from analysis.render.view import View
 
 MILLIMETRE = POINTS_PER_INCH / 25.4
@@ -28,6 +29,7 @@ _LONGEST_LABELLED = 12_000  # points, or pixels in a PNG: how far the cells grow
 _MARGIN = 1.5
 _LABEL_STEP = 1.1
 _LARGEST_CELL = 2.6
+_SPOT_STEP = 2
 _LEAST_CELLS = 4
 _USUAL_CELLS = 40
 _UNLABELLED = {"gene": 90, "array": 120}
@@ -65,8 +67,14 @@ class Layout:
     """Making one measures the figure and draws nothing; `pages` draws."""
 
     def __init__(
-        self, heatmap: Heatmap, view: View, options: FigureOptions, longest: float | None = None
+        self,
+        heatmap: Heatmap,
+        view: View,
+        options: FigureOptions,
+        longest: float | None = None,
+        spots: Spots | None = None,
     ) -> None:
+        self.spots = SpotDrawing(spots, view, options) if view.cells != "squares" else None
         self.dataset, self.view, self.options = heatmap.dataset, view, options
         self.em = em = options.font_size
         self.pixel = POINTS_PER_INCH / options.dpi
@@ -91,6 +99,8 @@ class Layout:
         for number, (rows, columns) in enumerate(product(self.rows, self.columns), 1):
             cells = self.cells(rows.part, columns.part, self.bins(rows), self.bins(columns))
             shapes: list[Shape] = [Picture(columns.start, rows.start, columns.length, rows.length, cells)]
+            if self.spots:
+                shapes += self.spots.shapes(self.genes.shown, rows, self.arrays.shown, columns)
             shapes += self.genes.shapes(rows, columns, grain)
             shapes += self.arrays.shapes(columns, rows, grain)
             top = rows.end + sheet.footer_drop
@@ -165,11 +175,13 @@ class Layout:
             return None
         step = min(_USUAL_CELLS / count, _LARGEST_CELL) * self.em
         step = self._whole_pixels(max(step, least))
+        if self.spots:
+            step = self._whole_pixels(_SPOT_STEP * self.em) * (self.spots.parts if side is self.arrays else 1)
         if self.options.many_pages:
-            return Fit(start, step, min(count, int(room / step)), labelled)
+            return Fit(start, step, min(count, max(int(room / step), 1)), labelled)
         if size:
             step = room / count
-        elif not labelled and step * count > _UNLABELLED[side.noun] * self.em:
+        elif not labelled and not self.spots and step * count > _UNLABELLED[side.noun] * self.em:
             step = self._whole_pixels(_UNLABELLED[side.noun] * self.em) / count
         step = min(step, room / count)
         return None if labelled and step < least else Fit(start, step, count, labelled)

@@ -43,5 +43,8 @@ class AxisView(Params):
 
 
 class View(Colouring):
+    cells: Literal["squares", "spots", "both"] = Field(
+        "squares", description="Even squares of colour, the scanned spots behind them, or both side by side."
+    )
     genes: AxisView = Field(AxisView(), description="How the genes are arranged.")
     arrays: AxisView = Field(AxisView(), description="How the arrays are arranged.")

@@ -9,12 +9,14 @@ from django.utils import timezone
 from analysis.errors import InputError
 from analysis.newick import newick
 from analysis.render.figure import check_figure, write_figure
+from analysis.render.spots import Spots
 from analysis.render.tiles import Side, Tiles
 from analysis.render.view import View
 from analysis.tree import Tree
 from portal.jobs.models import Job
 from portal.jobs.queue import submit
 from portal.results.work import file_stem
+from portal.spots.behind import behind
 from portal.viewer.heatmaps import tiles_of
 from portal.viewer.offline import check_offline_page, offline_page
 from portal.viewer.pruning import shown_part
@@ -29,7 +31,7 @@ def start_export(user: Any, result: Job, export: Export) -> Job:
     """Refuses at once what cannot be made."""
     tiles, view = tiles_of(result, export.part), export.view
     if export.kind == "figure":
-        check_figure(tiles.heatmap, view, export.figure)
+        check_figure(tiles.heatmap, view, export.figure, _spots(result, export))
     elif export.kind == "html":
         check_offline_page(tiles, view)
     elif export.kind in _TREE_SIDES:
@@ -43,7 +45,8 @@ def write_export(result: Job, export: Export, folder: Path) -> None:
     name = f"{result.name} {export.part}".strip()
     stem = file_stem(name)
     if export.kind == "figure":
-        write_figure(tiles.heatmap, view, export.figure, folder / f"{stem}.{export.figure.format}")
+        path = folder / f"{stem}.{export.figure.format}"
+        write_figure(tiles.heatmap, view, export.figure, path, _spots(result, export))
     elif export.kind == "html":
         page = offline_page(tiles, view, name, export.address)
         (folder / f"{stem}.html").write_text(page, encoding="utf-8")
@@ -52,6 +55,13 @@ def write_export(result: Job, export: Export, folder: Path) -> None:
     else:
         text = newick(*_shown_tree(tiles, view, _TREE_SIDES[export.kind]))
         (folder / f"{stem}_{export.kind}.nwk").write_text(text, encoding="utf-8")
+
+
+def _spots(result: Job, export: Export) -> Spots | None:
+    found = behind(result, export.part) if export.view.cells != "squares" else None
+    if found and found.waiting:
+        raise InputError("The scans are still being cut into spots. Try again in a moment.")
+    return found.cells if found else None
 
 
 def _shown_tree(tiles: Tiles, view: View, side: Side) -> tuple[Tree, list[str]]:

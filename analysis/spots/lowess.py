@@ -1,0 +1,72 @@
+"""Robust locally weighted regression (Cleveland 1979), with the settings that limma gives R's `lowess`.
+
+A line is fitted around anchors a hundredth of the range apart, to the nearest 30% of points with tricube
+weights, and the curve is interpolated between them. Three more rounds weigh outliers down by the bisquare.
+"""
+
+import numpy as np
+
+from analysis.compute import kernel
+from analysis.dataset import Floats, Positions
+
+SPAN = 0.3
+ROUNDS = 4
+_ANCHOR_STEP = 0.01  # of the range
+
+
+def lowess(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """The curve's anchors and its values there, for `np.interp`. No value may be missing."""
+    order = np.argsort(x)
+    x, y = x[order], y[order]
+    anchors, trust = _anchors(x), np.ones(len(x))
+    neighbours = max(min(int(SPAN * len(x) + 1e-7), len(x)), 2)
+    curve = _fit(x, y, trust, anchors, neighbours)
+    for _ in range(ROUNDS - 1):
+        misses = np.abs(y - np.interp(x, x[anchors], curve))
+        reach = 6 * np.median(misses)
+        if reach <= 1e-7 * misses.mean():
+            break
+        trust = np.maximum(1 - (misses / reach) ** 2, 0) ** 2
+        curve = _fit(x, y, trust, anchors, neighbours)
+    return x[anchors], curve
+
+
+def _anchors(x: Floats) -> Positions:
+    """From each anchor, the farthest point within a step, or else the next one."""
+    step, anchors = _ANCHOR_STEP * (x[-1] - x[0]), [0]
+    while (here := x[anchors[-1]]) < x[-1]:
+        farthest = int(x.searchsorted(here + step, "right")) - 1
+        anchors.append(farthest + int(x[farthest] == here))
+    return np.array(anchors)
+
+
+@kernel
+def _fit(x: Floats, y: Floats, trust: Floats, anchors: Positions, neighbours: int) -> Floats:
+    curve, count, left = np.empty(len(anchors)), len(x), 0
+    for number in range(len(anchors)):
+        centre = x[anchors[number]]
+        while left + neighbours < count and centre - x[left] > x[left + neighbours] - centre:
+            left += 1
+        right = left + neighbours
+        radius = max(centre - x[left], x[right - 1] - centre, 1e-300)
+        while right < count and x[right] == centre:
+            right += 1
+        near_x, near_y, near_trust = x[left:right], y[left:right], trust[left:right]
+        total = sum_x = sum_y = sum_xx = sum_xy = 0.0
+        for i in range(right - left):
+            offset = near_x[i] - centre
+            nearness = 1 - (abs(offset) / radius) ** 3
+            weight = near_trust[i] * nearness**3
+            total += weight
+            sum_x += weight * offset
+            sum_y += weight * near_y[i]
+            sum_xx += weight * offset * offset
+            sum_xy += weight * offset * near_y[i]
+        if total <= 0:
+            curve[number] = y[anchors[number]]
+            continue
+        mean_x, mean_y = sum_x / total, sum_y / total
+        variance = sum_xx / total - mean_x * mean_x
+        sloped = variance > (0.001 * (x[-1] - x[0])) ** 2
+        curve[number] = mean_y - (mean_x * (sum_xy / total - mean_x * mean_y) / variance if sloped else 0.0)
+    return curve

@@ -1,0 +1,145 @@
+"""Reads an upload of two-colour arrays: scanner files, their array lists, and their scans."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import IO
+from uuid import uuid4
+
+import numpy as np
+import polars as pl
+
+from analysis.compute import in_parallel
+from analysis.errors import InputError
+from analysis.formats.cells import distinct_names
+from analysis.formats.foreign import is_image, is_scanner_file
+from analysis.formats.report import listed
+from analysis.formats.text import as_utf8
+from analysis.formats.upload import BLOCK_BYTES, File, Upload
+from analysis.limits import Limits
+from analysis.spots.array import Array, Geometry, Header, as_numbers, find_heading, stem_of
+from analysis.spots.gal import PLACE, ArrayList, list_for
+from analysis.spots.scanner_file import GAL, ScannerFile, open_scanner_file
+from analysis.spots.scanners import DIALECTS, USUAL_PIXEL
+
+POSITION = "Position"  # heads the ids of spots that nothing names
+_SIGNALS = ["red", "green", "red_background", "green_background"]
+_KNOWN = "GenePix results, SMD, Agilent Feature Extraction, ScanAlyze or Spot output, as text"
+
+
+@dataclass(frozen=True)
+class ArraySet:
+    arrays: list[Array]
+    images: dict[str, Path]  # by name
+    notes: list[str]
+
+
+class _WholeFiles(Upload):
+    """A matrix's upload keeps only the start of a scanner file or an image."""
+
+    def __init__(self, scratch: Path, limits: Limits) -> None:
+        super().__init__(scratch, limits)
+        self._scratch = scratch
+
+    def new_path(self) -> Path:
+        return self._scratch / uuid4().hex  # several threads ask at once
+
+    def _copy(self, name: str, stream: IO[bytes]) -> File:
+        path = self.new_path()
+        with path.open("w+b") as copy:
+            while block := stream.read(BLOCK_BYTES):
+                self.spend(len(block))
+                copy.write(block)
+            copy.seek(0)
+            return File(name, path, copy.read(4096))
+
+
+def read_arrays(paths: Sequence[Path], scratch: Path, limits: Limits | None = None) -> ArraySet:
+    """The arrays' tables and the images may lie in `scratch`, which must last as long as they are used."""
+    upload = _WholeFiles(scratch, limits or Limits())
+    files = upload.files(paths)
+    if len(files) > len(paths):  # an archive's own order means nothing
+        files.sort(key=lambda file: re.sub(r"\d+", lambda digits: digits[0].zfill(12), file.name.lower()))
+    files = [
+        replace(f, name=name) for f, name in zip(files, distinct_names(f.name for f in files), strict=True)
+    ]
+    images = {file.name: file.path for file in files if _is_scan(file)}
+    others = [file for file in files if file.name not in images]
+    opened = in_parallel(lambda file: _open(file, upload), others)
+    lists = [ArrayList(file) for file in opened if file and file.format == GAL]
+    results = [file for file in opened if file and file.format != GAL]
+    if not results:
+        raise InputError(f"No scanner file is among {listed([file.name for file in files])}. Give {_KNOWN}.")
+    named = zip(_names([file.name for file in results]), results, strict=True)
+    arrays = in_parallel(lambda each: _read_array(*each, lists), named)
+    upload.limits.check_cells(max(map(len, arrays)), len(arrays))
+    notes = []
+    if unused := [file.name for file, found in zip(others, opened, strict=True) if not found]:
+        notes.append(f"Files that were not used: {listed(unused)}.")
+    if unnamed := [array.name for array in arrays if array.header.id_columns == [POSITION]]:
+        notes.append(
+            f"The spots of {listed(unnamed)} are named by block, row and column. Add a GAL file for gene ids."
+        )
+    return ArraySet(arrays, images, notes)
+
+
+def _is_scan(file: File) -> bool:
+    """A damaged image counts too, so that it gets a message of its own."""
+    return is_image(file.start) or file.name.lower().endswith((".tif", ".tiff", ".jpg", ".jpeg", ".png"))
+
+
+def _open(file: File, upload: Upload) -> ScannerFile | None:
+    binary = b"\0" in file.start and not file.start.startswith((b"\xff\xfe", b"\xfe\xff"))
+    found = (
+        None
+        if binary or file.start.startswith(b"%PDF")
+        else open_scanner_file(file.name, as_utf8(file, upload)[0])
+    )
+    meant = re.search(r"(?i)\.(gpr|spot|gal)$", file.name) or is_scanner_file(file.start)
+    if meant and not found:
+        raise InputError(f"{file.name} has no row of headings that Concolor knows. It reads {_KNOWN}.")
+    return found
+
+
+def _names(files: list[str]) -> list[str]:
+    """Each file's stem, with its folder where stems repeat."""
+    repeats = Counter(map(stem_of, files))
+    return distinct_names(
+        f"{Path(file).parent.name} {stem_of(file)}".strip() if repeats[stem_of(file)] > 1 else stem_of(file)
+        for file in files
+    )
+
+
+def _read_array(name: str, file: ScannerFile, lists: list[ArrayList]) -> Array:
+    dialect = DIALECTS[file.format](file)
+    columns = {quantity: heading for quantity, heading in dialect.columns.items() if heading}
+    texts = list(filter(None, map(file.find, (*dialect.id_columns, *dialect.annotations))))
+    cells = file.read([*columns.values(), *texts])
+    given = {quantity: as_numbers(cells[h], file.name, file.table) for quantity, h in columns.items()}
+    spots = _spots(given | dialect.derive(given), len(cells))
+    labels, about = cells.select(texts), dialect.header
+    ids = list(filter(None, map(file.find, dialect.id_columns)))
+    if lists and not any((labels[column] != "").any() for column in ids):
+        gal = list_for(file.name, spots, lists)
+        labels = gal.labels(spots)
+        ids = [heading for wanted in ("ID", "Name") if (heading := find_heading(labels.columns, wanted))]
+        if "x" not in spots.columns:
+            spots = spots.with_columns(**gal.positions(spots))
+            about = about | {"geometry": Geometry(pixel_size=USUAL_PIXEL, nominal=True)}
+    if not ids:
+        place = pl.format("B{}R{}C{}", *(pl.col(each).cast(pl.Int64, strict=False) for each in PLACE))
+        labels, ids = spots.select(place.alias(POSITION)), [POSITION]
+    labels = labels.select(pl.all().fill_null("").str.strip_chars(' "'))
+    key = hashlib.sha256(file.name.encode(errors="replace") + spots.to_numpy().tobytes()).hexdigest()
+    header = Header(name=name, file=file.name, key=key, format=file.format, id_columns=ids, **about)
+    return Array(header, spots, labels, file.table)
+
+
+def _spots(given: dict[str, np.ndarray], count: int) -> pl.DataFrame:
+    place = {"block": np.ones(count), "row": np.ones(count), "column": np.arange(1.0, count + 1)}
+    kept = (*PLACE, *_SIGNALS, "x", "y", "diameter", "correlation", "saturation", "flag")
+    flagged = np.nan_to_num(given.get("bad", given.get("flag", np.zeros(count)))) != 0
+    return pl.DataFrame(place | {name: given[name] for name in kept if name in given} | {"flagged": flagged})

@@ -1,0 +1,140 @@
+"""Finds the table of spots in a scanner's text file, and the remarks above it."""
+
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import polars as pl
+
+from analysis.errors import InputError
+from analysis.formats.cells import distinct_names
+from analysis.formats.report import quoted
+from analysis.spots.array import LINE, find_heading, fold
+
+GENEPIX, AGILENT, SMD, SCANALYZE, SPOT, GAL = "GenePix", "Agilent", "SMD", "ScanAlyze", "Spot", "GAL"
+
+_MOST_HEADER_LINES = 2_000  # a GAL has one for each block
+_MOST_COLUMNS = 2_000
+# A format is known by its headings, which outlive a trip through a spreadsheet; the first match counts.
+_SIGNS = [
+    (GENEPIX, {"block", "column", "row", "x", "y"}),
+    (AGILENT, {"featurenum", "row", "col"}),
+    (SMD, {"spot", "ch1imean"}),
+    (SMD, {"spot", "ch1intensity(mean)"}),
+    (SMD, {"spot", "lograt2nmean"}),
+    (SCANALYZE, {"grid", "ch1i", "ch2i"}),
+    (SPOT, {"grid.r", "grid.c", "spot.r", "spot.c"}),
+    (GAL, {"block", "column", "row", "id"}),
+    (GAL, {"block", "column", "row", "name"}),
+]
+_MAY_BE_HEADER = re.compile(r"(?i)block|featurenum|spot|grid")
+_ROW_MARKS = {AGILENT: ("FEATURES", "DATA"), SCANALYZE: ("HEADER", "SPOT")}
+
+
+@dataclass(frozen=True)
+class ScannerFile:
+    name: str
+    format: str
+    remarks: dict[str, str]  # by folded name
+    headings: list[str]
+    table: pl.LazyFrame
+
+    def find(self, *names: str) -> str | None:
+        return find_heading(self.headings, *names)
+
+    def need(self, *names: str) -> str:
+        if heading := self.find(*names):
+            return heading
+        raise InputError(
+            f"{self.name} has no column {quoted(names[0])}, which a two-colour {self.format} file needs. "
+            "Export it again with all its columns."
+        )
+
+    def remark(self, *names: str) -> str:
+        return next((self.remarks[key] for key in map(fold, names) if key in self.remarks), "")
+
+    def remarked_numbers(self, name: str) -> list[float]:
+        return [float(number) for number in re.findall(r"-?\d{1,9}(?:\.\d+)?", self.remark(name))]
+
+    def read(self, headings: list[str]) -> pl.DataFrame:
+        last = self.headings[-1]
+        try:
+            frame = self.table.select(*dict.fromkeys([*headings, last, LINE])).collect()
+        except pl.exceptions.PolarsError:
+            raise InputError(
+                f"{self.name} has a quote mark that is never closed, or is not plain text."
+            ) from None
+        if frame.is_empty():
+            raise InputError(f"{self.name} has headings but no spots.")
+        if len(frame) > 1 and frame[last].null_count() == 1 and frame[last][-1] is None:
+            raise InputError(f"{self.name} is cut short in line {frame[LINE][-1]}. Copy it again.")
+        return frame
+
+
+def open_scanner_file(name: str, path: Path) -> ScannerFile | None:
+    """`path` holds UTF-8. None if it is in no format that we know."""
+    above: list[str] = []
+    with path.open(encoding="utf-8", errors="replace") as text:
+        for line in islice(text, _MOST_HEADER_LINES):
+            if found := _as_header(line):
+                kind, separator, headings = found
+                rows = [_split(row, separator) for row in [*above, *islice(text, 30 * (kind == SCANALYZE))]]
+                table = _scan(path, len(above) + 1, separator, headings, kind)
+                return ScannerFile(name, kind, dict(_remarks(rows)), headings, table)
+            above.append(line[:20_000])
+    return None
+
+
+def _as_header(line: str) -> tuple[str, str, list[str]] | None:
+    if not _MAY_BE_HEADER.search(line[:20_000]):
+        return None
+    separator = max("\t;,|", key=line.count)
+    cells = _split(line, separator)
+    folded = set(map(fold, cells))
+    kind = next((kind for kind, signs in _SIGNS if signs <= folded), None)
+    if not kind or len(cells) > _MOST_COLUMNS:
+        return None
+    # polars would take these for patterns.
+    return kind, separator, distinct_names(cell.lstrip("^*") or "Unnamed" for cell in cells)
+
+
+def _split(line: str, separator: str) -> list[str]:
+    cells = next(csv.reader([line[:100_000].rstrip("\n")], delimiter=separator, skipinitialspace=True), [])
+    return [cell.strip() for cell in cells]
+
+
+def _remarks(rows: list[list[str]]) -> Iterator[tuple[str, str]]:
+    for cells, below in zip(rows, [*rows[1:], []], strict=False):
+        first = cells[0] if cells else ""
+        if first == "FEPARAMS":
+            yield from zip(map(fold, cells), below, strict=False)
+        elif first == "REMARK" and len(cells) > 2:
+            yield fold(cells[1]), cells[2]
+        elif "=" in first:
+            key, _, value = "\t".join(cells).partition("=")
+            yield fold(key.lstrip("!")), value.strip()
+
+
+def _scan(path: Path, header_line: int, separator: str, headings: list[str], kind: str) -> pl.LazyFrame:
+    table = pl.scan_csv(
+        path,
+        has_header=False,
+        skip_lines=header_line - 1,  # the header is read too, so that the first row has its full width
+        separator=separator,
+        # Agilent quotes nothing, and has stray quote marks in its descriptions.
+        quote_char=None if kind in (AGILENT, SMD) and separator == "\t" else '"',
+        schema=dict.fromkeys(headings, pl.String),
+        truncate_ragged_lines=True,
+        row_index_name=LINE,
+        row_index_offset=header_line,
+        glob=False,
+    )
+    marks = _ROW_MARKS.get(kind, ("", ""))
+    if headings[0].upper() == marks[0]:
+        return table.filter(pl.col(headings[0]).str.strip_chars(' "').str.to_uppercase() == marks[1])
+    place = find_heading(headings, "Row", "spot.r", "Spot") or headings[0]
+    filled = pl.col(place).str.strip_chars() != ""
+    return table.filter(filled & (pl.col(LINE) > header_line))

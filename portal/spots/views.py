@@ -1,0 +1,121 @@
+"""The pages of array sets."""
+
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+from uuid import UUID
+
+from django.conf import settings
+from django.contrib import messages
+from django.core.files import File
+from django.core.paginator import Paginator
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from analysis.spots.crops import SLIDE_FILE, has_crops
+from analysis.spots.example import SWAPPED, write_example
+from analysis.spots.options import MEASUREMENTS, OPERATORS, QUALITIES, Condition, SpotOptions
+from portal import renaming
+from portal.datasets.models import Dataset
+from portal.owned import editable_or_404, visible_or_404
+from portal.refusals import too_large_message
+from portal.spots import sets
+from portal.spots.models import ArraySet
+from portal.spots.shelf import Shelf
+
+PAGE_SIZE = 25
+
+
+def _upload_limit() -> dict[str, Any]:
+    return {"max_bytes": settings.LIMITS.upload_bytes, "too_large": too_large_message()}
+
+
+@require_safe
+def index(request: HttpRequest) -> HttpResponse:
+    owned = ArraySet.objects.visible_to(request.user).select_related("newest", "before")
+    page = Paginator(owned, PAGE_SIZE).get_page(request.GET.get("page"))
+    return render(request, "spots/index.html", {"sets": page, **_upload_limit()})
+
+
+@require_safe
+def array_set(request: HttpRequest, id: UUID) -> HttpResponse:
+    shown = visible_or_404(request, ArraySet, id)
+    datasets = Dataset.objects.visible_to(request.user).filter(current__reading__outcome__array_set=str(id))
+    files = [Path(path).name for path in shown.reading.spec["files"]]
+    context = {"set": shown, "datasets": datasets, "files": files, **_upload_limit()}
+    if shown.reading.is_done:
+        context |= _choices(Shelf(shown))
+    return render(request, "spots/set.html", context)
+
+
+def _choices(shelf: Shelf) -> dict[str, Any]:
+    options = SpotOptions.parse(shelf.array_set.options)
+    headings = [shelf.array(number).headings for number in range(len(shelf.headers))]
+    columns = [heading for heading in headings[0] if all(heading in others for others in headings)]
+    routes = ("scans", "preview", "plots", "datasets")
+    data = {
+        "images": list(shelf.contents.images),
+        "options": options.model_dump(mode="json"),
+        "filters": [Condition.parse(text) for text in options.filter],
+        "urls": {route: reverse(f"api:array_{route}", args=[shelf.array_set.id]) for route in routes},
+    }
+    return {
+        "headers": shelf.headers,
+        "columns": columns,
+        "measurements": MEASUREMENTS,
+        "qualities": QUALITIES,
+        "operators": OPERATORS,
+        "data": data,
+    }
+
+
+@require_safe
+def slide(request: HttpRequest, id: UUID, number: int) -> FileResponse:
+    folders = Shelf(visible_or_404(request, ArraySet, id)).crop_folders
+    return slide_response(folders[number] if number < len(folders) else None)
+
+
+def slide_response(folder: Path | None) -> FileResponse:
+    if folder is None or not has_crops(folder):
+        raise Http404
+    return FileResponse((folder / SLIDE_FILE).open("rb"))
+
+
+@require_safe
+def uploaded_file(request: HttpRequest, id: UUID, number: int) -> FileResponse:
+    shown = visible_or_404(request, ArraySet, id)
+    files = shown.reading.spec["files"]
+    if number >= len(files):
+        raise Http404
+    content = (shown.home / files[number]).open("rb")
+    return FileResponse(content, as_attachment=True, content_type="application/octet-stream")
+
+
+@require_POST
+def add_example(request: HttpRequest) -> HttpResponse:
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as opened:
+        files = [File(opened.enter_context(p.open("rb")), p.name) for p in write_example(Path(folder))]
+        return redirect(sets.add_set(request.user, files, "Example arrays (simulated)", {"swap": SWAPPED}))
+
+
+@require_POST
+def adopt(request: HttpRequest, id: UUID) -> HttpResponse:
+    return redirect(sets.adopt(editable_or_404(request, Dataset, id)))
+
+
+@require_POST
+def rename(request: HttpRequest, id: UUID) -> HttpResponse:
+    renamed = editable_or_404(request, ArraySet, id)
+    renaming.rename(renamed, request.POST.get("name", ""))
+    return redirect(renamed)
+
+
+@require_POST
+def delete(request: HttpRequest, id: UUID) -> HttpResponse:
+    doomed = editable_or_404(request, ArraySet, id)
+    sets.delete_set(doomed)
+    messages.success(request, f"Deleted the arrays “{doomed.name}”.")
+    return redirect("home")

@@ -1,0 +1,51 @@
+from django.core.files.base import ContentFile
+
+from portal.jobs.models import Job
+from portal.spots.models import ArraySet
+from tests.portal.fixtures import make_result
+from tests.portal.rules import Rule
+from tests.portal.spots.arrays import make_set, retrieved_dataset, scanned_files
+
+
+def array_set(world):
+    return [(ArraySet.objects.first() or make_set(world.owner, *scanned_files(world.tmp_path, 1))).id]
+
+
+def first_of_set(world):
+    return [*array_set(world), 0]
+
+
+def result(world):
+    if not Job.objects.results().exists():
+        make_result(retrieved_dataset(make_set(world.owner, *scanned_files(world.tmp_path))))
+    return [Job.objects.results().get().id]
+
+
+def upload(world):
+    return {"file": ContentFile(b"ATF\t1.0\n", "new.gpr")}
+
+
+RULES = [
+    Rule("spots:index", "user"),
+    Rule("spots:example", "user", "POST"),
+    Rule("spots:set", "owner", args=array_set),
+    Rule("spots:slide", "owner", args=first_of_set),
+    Rule("spots:upload", "owner", args=first_of_set),
+    Rule("spots:rename", "owner", "POST", array_set, lambda world: {"name": "New"}),
+    Rule("spots:delete", "owner", "POST", array_set),
+    Rule("spots:adopt", "owner", "POST", lambda world: [world.dataset.id]),
+    Rule("spots:state", "owner", args=result),
+    Rule("spots:tile", "owner", args=result, data=lambda world: {"genes": "0,1", "arrays": "2"}),
+    Rule("spots:cell", "owner", args=result, data=lambda world: {"gene": 0, "array": 0}),
+    Rule("spots:cell_slide", "owner", args=result, data=lambda world: {"slide": 0}),
+    Rule("api:array_sets", "user"),
+    Rule("api:array_sets", "user", "POST", data=upload),
+    Rule("api:array_set", "owner", args=array_set),
+    Rule("api:array_set", "owner", "DELETE", array_set),
+    Rule("api:array_files", "owner", "POST", array_set, upload),
+    Rule("api:array_scans", "owner", args=array_set),
+    Rule("api:array_scans", "owner", "PATCH", array_set, json=lambda world: {"a0": []}),
+    Rule("api:array_preview", "owner", "POST", array_set, json=lambda world: {"options": {}}),
+    Rule("api:array_plots", "owner", "POST", array_set, json=lambda world: {"array": "a0"}),
+    Rule("api:array_datasets", "owner", "POST", array_set, json=lambda world: {"name": "Ratios"}),
+]
