@@ -81,7 +81,7 @@ def infer_network(
         *_series_notes(series),
         *count_note(len(dataset.arrays) - len(used), "array", "Left out {} that are in no series."),
         *logged.notes,
-        *count_note(np.count_nonzero(~usable), "gene", "Left out {} with no variance or too few values."),
+        *count_note(np.count_nonzero(~usable), "gene", "Left out {} too flat or too sparse."),
         *count_note(int((len(used) - good[usable]).sum()), "missing value", "Filled {} from nearby times."),
     ]
     courses = [_course(genes.values, each) for each in series]
@@ -89,7 +89,7 @@ def infer_network(
     chosen = _regulators(genes.genes, names, members, regulators, notes)
     if len(names) * len(chosen) > MOST_PAIRS:
         raise InputError(
-            f"{len(chosen):,} regulators of {len(names):,} nodes make more than {MOST_PAIRS:,} possible edges. "
+            f"{len(chosen):,} regulators of {len(names):,} nodes make over {MOST_PAIRS:,} possible edges. "
             "Keep fewer genes with the top step, give a list of regulators, or use clusters."
         )
     chances, signs = parent_chances(_states(_evened(courses, notes), members), chosen, params.seed)

@@ -99,14 +99,10 @@ def courses_of(arrays: Axis, params: TimeCourseParams) -> Courses:
     for df in [params.df] if params.df else range(min(_USUAL_DF, most), 0, -1):
         if df <= most and _can_be_fitted(wanted := replace(courses, df=df)):
             return wanted
-    raise InputError(
-        f"{len(columns):,} arrays at {most + 1} different times{' a group' if params.by else ''} cannot support "
-        + (
-            f"a spline with df = {params.df}. Lower it, or leave it out."
-            if params.df
-            else "a test: add replicates or times."
-        )
-    )
+    arrays_at = f"{len(columns):,} arrays at {most + 1} different times{' a group' if params.by else ''}"
+    if params.df:
+        raise InputError(f"{arrays_at} cannot support a spline with df = {params.df}. Lower it.")
+    raise InputError(f"{arrays_at} cannot support a test: add replicates or times.")
 
 
 def _can_be_fitted(courses: Courses) -> bool:

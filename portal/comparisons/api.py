@@ -1,5 +1,6 @@
 """A test's findings, for pages and scripts. Genes are counted from 0 among those that were tested."""
 
+import json
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -13,9 +14,7 @@ from ninja import Field, Router, Schema
 from analysis.dataset import Axis, Positions
 from analysis.errors import InputError
 from analysis.render.arrange import default_labels, label_column
-from analysis.selection import Recipe
 from analysis.selection.names import is_id
-from analysis.statistics.recipe import recipe_for_tests
 from analysis.statistics.stored import load_numbers, load_summary, write_hits
 from portal.genelists.lists import MOST_IDS
 from portal.jobs.models import Job
@@ -44,7 +43,8 @@ def get_findings(request: HttpRequest, id: UUID) -> dict[str, Any]:
     dataset = tiles_of(job).heatmap.dataset
     summary = load_summary(job.folder)
     if "clustering" in summary:
-        summary["clustering"] = _recipe_to_cluster(job, summary["clustering"])
+        followed = json.loads((job.folder / "run.json").read_bytes())["recipe"]
+        summary["clustering"] = followed + summary["clustering"]
     return summary | {"spec": job.spec, "arrays": dataset.arrays.ids} | _names(dataset.genes)
 
 
@@ -79,13 +79,6 @@ def _finished(request: HttpRequest, id: UUID, methods: tuple[str, ...] = _TESTS)
     if not (job.is_done and job.spec["method"] in methods):
         raise Http404
     return job
-
-
-def _recipe_to_cluster(job: Job, own: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """The steps that the test followed, and then its own."""
-    followed = recipe_for_tests(Recipe.from_json(job.spec["recipe"]))[0].to_json()
-    counted = any(step["step"] == "log-cpm" for step in own)
-    return [step for step in followed if not (counted and step["step"] == "log2")] + own
 
 
 def _positions(genes: list[int], count: int) -> Positions:

@@ -13,6 +13,7 @@ from analysis.statistics.balance import imbalances
 from analysis.statistics.comparison import compare
 from analysis.statistics.groups import design_of
 from analysis.statistics.options import CompareParams
+from analysis.statistics.recipe import recipe_for_tests
 from analysis.statistics.timecourse import fit_courses
 from tests.analysis.statistics.experiments import counts, log_values, numbers, read_table, run, sheet
 from tests.samples import dataset_of, random_values
@@ -150,15 +151,12 @@ def test_null_data_gives_no_discoveries_whatever_the_recipe(method, recipe):
 @pytest.mark.parametrize("recipe", [[], ["log2:offset=1"], ["expressed", "log-cpm", "top:n=50"]], ids=str)
 def test_null_counts_give_no_discoveries_though_one_group_is_deeper(recipe):
     nulls = (counts(ARRAYS, depths=np.repeat([1, 3], 4), seed=seed) for seed in range(20))
-    assert chance_findings("compare", nulls, recipe) <= 3
+    assert chance_findings("compare", nulls, recipe, Scale.COUNT) <= 3
 
 
-def chance_findings(method, datasets, steps):
+def chance_findings(method, datasets, steps, scale=None):
     """How many of the datasets give any gene at q < 0.05."""
-    recipe, params = (
-        METHODS[method].adapt_recipe(Recipe.from_json(steps))[0],
-        METHODS[method].params(by="group"),
-    )
+    recipe, params = recipe_for_tests(Recipe.from_json(steps), scale)[0], METHODS[method].params(by="group")
     test = compare if method == "compare" else lambda *given: fit_courses(*given)[0]
     return sum(
         (test(apply_recipe(each, recipe).dataset, params).columns["q"] < 0.05).any() for each in datasets

@@ -29,7 +29,7 @@ DATA = {
     "alike": dataset_of(random_values(300, 18, seed=1), arrays=ARRAYS),  # the prior's df is infinite
     "counts": counts(ARRAYS, changed=range(1, 18, 2)),
 }
-# Our options, limma's formula and the terms that are tested, the groups for `expressed`, and our columns' suffix.
+# Our options, limma's formula and the terms that are tested, the groups for `expressed`, our columns' suffix.
 COURSE = "factor(two) * ns(time, df = 4)"
 DESIGNS = {
     "plain": (CompareParams(by="two"), "factor(two)", "two", "two", ""),
@@ -72,7 +72,7 @@ test <- function(x, formula, terms, groups, counted) {
 @pytest.fixture(scope="module")
 def limma():
     calls = [
-        f'give({data}_{name} = test({data}, ~ {formula}, "{terms}", {groups}, {str(data == "counts").upper()}))'
+        f'give({data}_{name} = test({data}, ~ {formula}, "{terms}", {groups}, {int(data == "counts")}))'
         for data in DATA
         for name, (_, formula, terms, groups, _) in DESIGNS.items()
     ]

@@ -48,7 +48,8 @@ def test_airway_paired_by_cell_line_matches_voom(real_data):
     design <- model.matrix(~ factor(line) + treated)
     x <- DGEList(x)
     fit <- eBayes(lmFit(voom(calcNormFactors(x[filterByExpr(x, group = treated), ]), design), design))
-    give(t = fit$t[, "treated"], p = fit$p.value[, "treated"], log2_fold_change = fit$coefficients[, "treated"])"""
+    give(t = fit$t[, "treated"], p = fit$p.value[, "treated"],
+         log2_fold_change = fit$coefficients[, "treated"])"""
     line = np.unique(arrays.annotations["cell_line"], return_inverse=True)[1]
     treated = np.array(arrays.annotations["treatment"]) != "untreated"
     for name, expected in run_r(script, x=dataset.values, line=line, treated=treated).items():
