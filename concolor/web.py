@@ -6,6 +6,7 @@ import os
 import signal
 import socket
 import sys
+import threading
 from typing import Any
 
 from django.conf import settings
@@ -26,7 +27,17 @@ def application() -> Any:
     reverse("home")
     celery_app().amqp  # noqa: B018
     gc.freeze()
+    threading.Thread(target=_warm_up, daemon=True).start()
     return handler
+
+
+def _warm_up() -> None:
+    """Loads the kernels that pages call. On a first start they compile, and serving need not wait."""
+    from analysis.selection import preview
+    from portal.viewer import heatmaps
+
+    heatmaps.warm_up()
+    preview.warm_up()
 
 
 def run_waitress(descriptor: int) -> None:

@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from portal.datasets.models import Dataset
+from portal.datasets.models import WITH_READINGS, Dataset
 from portal.jobs.models import Job
 from portal.jobs.queue import celery_app
 from portal.owned import tidy_name
@@ -24,7 +24,7 @@ logger = logging.getLogger(__name__)
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     query = tidy_name(request.GET.get("q", ""))
-    datasets = Dataset.objects.visible_to(request.user).select_related("current__reading")
+    datasets = Dataset.objects.visible_to(request.user).select_related(*WITH_READINGS)
     results = Job.objects.results().visible_to(request.user)
     context = {
         name: Paginator(owned.filter(name__icontains=query), PAGE_SIZE).get_page(request.GET.get(name))

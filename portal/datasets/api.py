@@ -8,26 +8,35 @@ from django.http import HttpRequest
 from ninja import Field, File, Form, Router, Schema, Status, UploadedFile
 from ninja.pagination import paginate
 
-from portal.datasets.models import Dataset
+from analysis.formats.report import Report
+from portal.datasets import revisions, sheets_api
+from portal.datasets.combining import MOST_DATASETS, Keep, start_combining
+from portal.datasets.corrections import offers, parsed_options
+from portal.datasets.models import WITH_READINGS, Dataset, Revision
 from portal.datasets.uploads import add_dataset, delete_dataset
 from portal.jobs.models import State
 from portal.owned import editable_or_404, visible_or_404
 
 router = Router(tags=["datasets"])
+router.add_router("", sheets_api.router)
 
 
 class DatasetOut(Schema):
     id: UUID
     name: str
     created: datetime
-    state: State = Field(alias="current.reading.state", description="How far reading the upload has come.")
-    stage: str = Field(alias="current.reading.stage")
-    share: float | None = Field(alias="current.reading.share", description="Of the stage, from 0 to 1.")
+    state: State = Field(alias="revision.reading.state", description="How far reading the upload has come.")
+    stage: str = Field(alias="revision.reading.stage")
+    share: float | None = Field(alias="revision.reading.share", description="Of the stage, from 0 to 1.")
     error: str | None
-    genes: int | None = Field(None, alias="current.reading.outcome.genes")
-    arrays: int | None = Field(None, alias="current.reading.outcome.arrays")
-    scale: str | None = Field(None, alias="current.reading.outcome.scale")
-    notes: list[str] = Field([], alias="current.reading.outcome.notes")
+    genes: int | None = Field(None, alias="revision.reading.outcome.genes")
+    arrays: int | None = Field(None, alias="revision.reading.outcome.arrays")
+    scale: str | None = Field(None, alias="revision.reading.outcome.scale")
+    notes: list[str] = Field([], alias="revision.reading.outcome.notes")
+    origin: str = Field(description="Where it came from, if it was not uploaded.")
+    result: UUID | None = Field(
+        None, alias="revision.reading.outcome.result", description="The job that shows an upload's own trees."
+    )
     page: str
 
     @staticmethod
@@ -39,22 +48,62 @@ class DatasetOut(Schema):
         return dataset.get_absolute_url()
 
 
+class ReadingOut(Schema):
+    """The last attempt at reading. If it failed, the dataset keeps the reading that it had."""
+
+    state: State = Field(alias="reading.state")
+    error: str | None
+    options: dict[str, Any]
+    report: Report
+    offers: list[dict[str, Any]] = Field(description="After a refusal, options that may correct it.")
+
+    @staticmethod
+    def resolve_error(revision: Revision) -> str | None:
+        return revision.reading.error or None
+
+    @staticmethod
+    def resolve_offers(revision: Revision) -> list[dict[str, Any]]:
+        return [parsed_options(offer.options) for offer in offers(revision)]
+
+
+class ReadingIn(Schema, extra="forbid"):
+    options: dict[str, Any] = Field(description="The reading options; any left out is worked out afresh.")
+
+
+class CombineIn(Schema, extra="forbid"):
+    datasets: list[str] = Field(max_length=MOST_DATASETS, description="Ids, in the order of their arrays.")
+    keep: Keep = Field("shared", description="The genes that every dataset has, or all.")
+    name: str = ""
+
+
 @router.post("/datasets", response=DatasetOut, url_name="datasets")
-def upload(request: HttpRequest, file: File[list[UploadedFile]], name: Form[str] = "") -> Dataset:
-    """Several `file` fields make one dataset. It is read in the background, and jobs wait for that."""
-    return add_dataset(request.user, file, name)
+def upload(
+    request: HttpRequest, file: File[list[UploadedFile]], name: Form[str] = "", options: Form[str] = "{}"
+) -> Dataset:
+    """Several `file` fields make one dataset. It is read in the background, and jobs wait for that.
+
+    `options` are reading options, as a JSON object.
+    """
+    return add_dataset(request.user, file, name, parsed_options(options))
+
+
+@router.post("/datasets/combine", response=DatasetOut, url_name="datasets_combine")
+def combine(request: HttpRequest, wanted: CombineIn) -> Dataset:
+    """Makes a new dataset, with the arrays of all and their genes joined by id."""
+    sources = [visible_or_404(request, Dataset, id) for id in wanted.datasets]
+    return start_combining(request.user, sources, wanted.keep, wanted.name)
 
 
 @router.get("/datasets", response=list[DatasetOut], url_name="datasets")
 @paginate
 def list_datasets(request: HttpRequest) -> Any:
     """Newest first."""
-    return Dataset.objects.visible_to(request.user).select_related("current__reading")
+    return Dataset.objects.visible_to(request.user).select_related(*WITH_READINGS)
 
 
 @router.get("/datasets/{uuid:id}", response=DatasetOut, url_name="dataset")
 def get_dataset(request: HttpRequest, id: UUID) -> Dataset:
-    return visible_or_404(request, Dataset.objects.select_related("current__reading"), id)
+    return visible_or_404(request, Dataset.objects.select_related(*WITH_READINGS), id)
 
 
 @router.delete("/datasets/{uuid:id}", response={204: None}, url_name="dataset")
@@ -62,3 +111,32 @@ def remove_dataset(request: HttpRequest, id: UUID) -> Status[None]:
     """Its finished results stay; unfinished ones are cancelled."""
     delete_dataset(editable_or_404(request, Dataset, id))
     return Status(204, None)
+
+
+@router.get("/datasets/{uuid:id}/reading", response=ReadingOut, url_name="reading")
+def get_reading(request: HttpRequest, id: UUID) -> Revision:
+    return visible_or_404(request, Dataset, id).newest
+
+
+@router.put("/datasets/{uuid:id}/reading", response=ReadingOut, url_name="reading")
+def read_again(request: HttpRequest, id: UUID, wanted: ReadingIn) -> Revision:
+    """Reads the upload again. The sheets are kept wherever names still match."""
+    dataset = editable_or_404(request, Dataset, id)
+    revisions.read_again(dataset, wanted.options)
+    return dataset.newest
+
+
+@router.post("/datasets/{uuid:id}/undo", response=DatasetOut, url_name="dataset_undo")
+def undo(request: HttpRequest, id: UUID) -> Dataset:
+    """Takes back the last reading, or the last change to a sheet."""
+    dataset = editable_or_404(request, Dataset, id)
+    revisions.undo(dataset)
+    return dataset
+
+
+@router.get("/datasets/{uuid:id}/summary", url_name="dataset_summary")
+def get_summary(request: HttpRequest, id: UUID) -> dict[str, Any]:
+    """What the dataset page plots: the values' distribution, missing cells and correlations of arrays."""
+    revision = visible_or_404(request, Dataset, id).revision
+    revision.check_read()
+    return revision.summary

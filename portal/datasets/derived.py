@@ -24,6 +24,7 @@ from analysis.errors import InputError
 from analysis.formats.options import ReadOptions
 from analysis.formats.report import Report
 from analysis.methods.method import Progress
+from portal.datasets.carrying import carry_sheets
 from portal.datasets.models import MATRIX_FOLDER, Dataset, Revision
 from portal.datasets.revisions import start_reading
 from portal.datasets.storing import revision_of, store_reading
@@ -76,6 +77,7 @@ def read_derived_again(job: Job, progress: Progress) -> dict[str, Any]:
     matrix, report = first.load_as_read(), first.report
     if scale := ReadOptions.parse(revision.options).scale:
         matrix, report.scale_reason = replace(matrix, scale=scale), "You chose this scale."
+    carry_sheets(revision, matrix)
 
     def link_further_files(folder: Path) -> None:
         made, fresh = first.reading.folder, [path.name for path in folder.iterdir()]

@@ -9,6 +9,7 @@ from django.db import transaction
 from analysis.errors import InputError
 from analysis.formats.options import ReadOptions
 from portal.datasets.models import READ, Dataset, Revision
+from portal.datasets.texts import storable
 from portal.jobs.models import Job
 from portal.jobs.queue import submit
 
@@ -48,10 +49,7 @@ def start_reading(
 
 def checked_options(given: Mapping[str, Any]) -> dict[str, Any]:
     """Reading options as they are stored: only those that say something."""
-    options = ReadOptions.parse(given).model_dump(mode="json", exclude_defaults=True)
-    if any("\0" in text for value in options.values() for text in _texts(value)):
-        raise InputError("Text cannot hold the character NUL.")
-    return options
+    return storable(ReadOptions.parse(given).model_dump(mode="json", exclude_defaults=True))
 
 
 def read_again(dataset: Dataset, given: Mapping[str, Any]) -> None:
@@ -70,7 +68,3 @@ def undo(dataset: Dataset) -> None:
             raise InputError("There is nothing to undo.")
         dataset.newest.reading.cancel()
         make_current(dataset, dataset.newest.before)
-
-
-def _texts(value: Any) -> list[str]:
-    return [text for text in (value if isinstance(value, list) else [value]) if isinstance(text, str)]

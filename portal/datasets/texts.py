@@ -7,7 +7,11 @@ import hashlib
 import json
 import tempfile
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+from analysis.errors import InputError
+
+T = TypeVar("T")
 
 _FOLDER = "texts-1"  # the number is the format's version
 
@@ -27,3 +31,10 @@ def keep_text(home: Path, content: Any) -> str:
 
 def load_text(home: Path, key: str) -> Any:
     return json.loads((home / _FOLDER / key).read_bytes())
+
+
+def storable(content: T) -> T:
+    """For JSON that goes into the database instead: PostgreSQL cannot hold a NUL."""
+    if "\\u0000" in json.dumps(content).replace("\\\\", ""):
+        raise InputError("Text cannot hold the character NUL.")
+    return content

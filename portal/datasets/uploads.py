@@ -28,7 +28,7 @@ def add_dataset(
     if sum(file.size for file in files) > settings.LIMITS.upload_bytes:
         raise TooLarge(too_large_message())
     options = checked_options(options or {})
-    listed = [{"name": _storable(file.name or ""), "size": file.size} for file in files]
+    listed = [{"name": storable_name(file.name or ""), "size": file.size} for file in files]
     dataset = Dataset(owner=owner, name=tidy_name(name) or _name_after(listed), files=listed)
     try:
         for file, path in zip(files, dataset.paths, strict=True):
@@ -53,7 +53,7 @@ def delete_dataset(dataset: Dataset) -> None:
     dataset.delete()
 
 
-def _storable(name: str) -> str:
+def storable_name(name: str) -> str:
     """A name that is one part of a path on any disk. It keeps its end, where the extension is."""
     plain = (
         re.sub(r"[/\\]", "_", tidy_name(name[-NAME_BYTES:])).encode()[-NAME_BYTES:].decode(errors="ignore")

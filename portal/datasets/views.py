@@ -2,6 +2,7 @@
 
 import tempfile
 from pathlib import Path
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
@@ -10,8 +11,13 @@ from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
+from analysis.formats.options import ReadOptions
+from analysis.scale import Scale
 from portal import renaming
-from portal.datasets.models import Dataset
+from portal.datasets import revisions
+from portal.datasets.corrections import ROLES, grouped_columns, offers, submitted_options
+from portal.datasets.models import WITH_READINGS, Dataset, Side
+from portal.datasets.sheets import TITLES
 from portal.datasets.uploads import add_dataset, delete_dataset
 from portal.jobs.models import Job
 from portal.owned import editable_or_404, visible_or_404
@@ -21,11 +27,84 @@ RECENT_RESULTS = 12
 
 @require_safe
 def dataset(request: HttpRequest, id: UUID) -> HttpResponse:
+    """With `?new`, an upload that brought its own trees goes on to them."""
     shown = visible_or_404(request, Dataset, id)
-    reading = shown.revision.reading
-    results = Job.objects.results().visible_to(request.user).filter(revision__dataset=shown)
-    context = {"dataset": shown, "reading": reading, "results": results[:RECENT_RESULTS]}
+    reading, results = shown.revision.reading, Job.objects.results().visible_to(request.user)
+    own_result = results.filter(pk__in=[reading.outcome.get("result")]).first()
+    if own_result and "new" in request.GET:
+        return redirect(own_result)
+    context = {
+        "dataset": shown,
+        "reading": reading,
+        "own_result": own_result,
+        "results": results.filter(revision__dataset=shown)[:RECENT_RESULTS],
+    }
+    if reading.is_done:
+        report = shown.revision.report
+        context |= {"summary": shown.revision.summary, "report": report, "groups": grouped_columns(report)}
+    if not reading.is_unfinished:
+        context |= _correcting(shown)
     return render(request, "datasets/dataset.html", context)
+
+
+def _correcting(shown: Dataset) -> dict[str, Any]:
+    """The form goes on from the last attempt, even a refused one."""
+    tried = shown.newest
+    report = tried.report
+    return {
+        "tried": tried,
+        "refused": not tried.reading.is_done,
+        "offers": offers(tried),
+        "sheets": report.sheets or shown.revision.report.sheets,
+        "sheet": report.sheet,
+        "columns": {"roles": ROLES, "columns": [column.model_dump() for column in report.columns]},
+        "scales": list(Scale),
+        "separators": next(o.choices for o in ReadOptions.options() if o.name == "separator"),
+    }
+
+
+@require_POST
+def correct(request: HttpRequest, id: UUID) -> HttpResponse:
+    corrected = editable_or_404(request, Dataset, id)
+    revisions.read_again(corrected, submitted_options(request.POST, corrected.newest))
+    return redirect(corrected)
+
+
+@require_POST
+def undo(request: HttpRequest, id: UUID) -> HttpResponse:
+    changed = editable_or_404(request, Dataset, id)
+    revisions.undo(changed)
+    return redirect(changed)
+
+
+@require_safe
+def sheet(request: HttpRequest, id: UUID, side: Side) -> HttpResponse:
+    shown = visible_or_404(request, Dataset, id)
+    reading, before = shown.revision.reading, shown.newest.before
+    if not reading.is_done:
+        return redirect(shown)
+    context = {"dataset": shown, "reading": reading, "side": side, "title": TITLES[side]}
+    can_undo = before is not None and before.reading_id == shown.newest.reading_id
+    return render(request, "datasets/sheet.html", context | {"can_undo": can_undo})
+
+
+@require_safe
+def combine(request: HttpRequest) -> HttpResponse:
+    """`?with=ID` ticks a dataset ahead."""
+    owned = Dataset.objects.visible_to(request.user).select_related(*WITH_READINGS)
+    choices = [
+        {
+            "id": one.id,
+            "name": one.name,
+            "scale": one.revision.scale.label,
+            "genes": one.revision.reading.outcome["genes"],
+            "arrays": one.revision.reading.outcome["arrays"],
+            "examples": [name for name, _ in one.revision.reading.outcome["corner"]["rows"][:3]],
+        }
+        for one in owned
+        if one.revision.scale
+    ]
+    return render(request, "datasets/combine.html", {"choices": choices})
 
 
 @require_safe

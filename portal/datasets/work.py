@@ -1,5 +1,6 @@
-"""The job that reads an upload into a stored matrix."""
+"""The jobs that make a dataset's matrix: reading an upload, and combining datasets."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.conf import settings
@@ -7,9 +8,13 @@ from django.conf import settings
 from analysis.formats.options import ReadOptions
 from analysis.formats.report import ReadError
 from analysis.methods.method import Progress
-from portal.datasets.derived import read_derived_again
+from portal.datasets.carrying import carry_sheets
+from portal.datasets.combining import COMBINE
+from portal.datasets.derived import read_derived_again, source_revision, store_derived
+from portal.datasets.finished import keep_as_result
 from portal.datasets.models import READ
 from portal.datasets.storing import keep_report, revision_of, store_reading
+from portal.datasets.texts import keep_text
 from portal.jobs.kinds import job_kind
 from portal.jobs.models import Job
 
@@ -25,6 +30,16 @@ def read(job: Job, progress: Progress) -> dict[str, Any]:
     return (_read_upload if revision_of(job).dataset.files else read_derived_again)(job, progress)
 
 
+@job_kind(COMBINE)
+def join(job: Job, progress: Progress) -> dict[str, Any]:
+    from analysis.combine import combine
+
+    progress("Combining", None)
+    sources = [(name, source_revision(pk).load()) for name, pk in job.spec["sources"]]
+    combined = combine(sources, job.spec["keep"], settings.LIMITS.cells)
+    return store_derived(job, combined.dataset, progress, combined.notes)
+
+
 def _read_upload(job: Job, progress: Progress) -> dict[str, Any]:
     from analysis.formats import read_files
     from analysis.methods.runner import InputFile
@@ -35,8 +50,12 @@ def _read_upload(job: Job, progress: Progress) -> dict[str, Any]:
     try:
         reading = read_files(paths, ReadOptions.parse(revision.options), settings.LIMITS)
     except ReadError as error:
-        refusal = {"report": keep_report(job, error.report), "option": error.option, "value": error.value}
-        job.this_attempt().update(outcome=refusal)
+        offer = keep_text(revision.dataset.home, [error.option, error.value])
+        job.this_attempt().update(outcome={"report": keep_report(job, error.report), "offer": offer})
         raise
+    reading.report.notes += carry_sheets(revision, reading.dataset)
     outcome = store_reading(job, reading.dataset, reading.report, progress)
+    if reading.heatmap:
+        heatmap = replace(reading.heatmap, dataset=revision.load())
+        outcome["result"] = str(keep_as_result(job, heatmap, progress).id)
     return outcome | {"files": [InputFile.of(path).model_dump() for path in paths]}

@@ -1,0 +1,1 @@
+"""Recipes: saving them, previewing them, and taking what they select away."""

@@ -1,3 +1,114 @@
-from ninja import Router
+"""Saved recipes, previews and selections through the API."""
 
-router = Router()
+from datetime import datetime
+from typing import Any, Literal
+from uuid import UUID
+
+from django.http import HttpRequest, JsonResponse
+from django.utils.http import content_disposition_header
+from ninja import Field, Router, Schema, Status
+from ninja.pagination import paginate
+
+from analysis.errors import InputError
+from analysis.selection import Recipe
+from portal.datasets.api import DatasetOut
+from portal.datasets.models import Dataset
+from portal.datasets.sheets import numbered
+from portal.datasets.texts import storable
+from portal.jobs.models import Job
+from portal.owned import NAME_LENGTH, editable_or_404, tidy_name, visible_or_404
+from portal.recipes.models import SavedRecipe
+from portal.recipes.preview import Outlook, foresee
+from portal.recipes.work import start_keeping, start_writing
+from portal.results.api import JobOut
+from portal.results.inputs import check_inputs
+from portal.results.work import file_stem, method_named
+
+router = Router(tags=["recipes"])
+
+
+class WithRecipe(Schema, extra="forbid"):
+    recipe: list[dict[str, Any] | str] = Field([], description="Steps from /api/steps, in order.")
+
+    def parsed(self) -> Recipe:
+        return Recipe.from_json(self.recipe)
+
+
+class Named(WithRecipe):
+    name: str = ""
+
+
+class PreviewIn(WithRecipe):
+    method: str | None = Field(None, description="Also ask whether this method would take the selection.")
+    params: dict[str, Any] = Field({}, description="The method's options.")
+    inputs: dict[str, str] = Field({}, description="Its further inputs, by id.")
+
+
+class ExportIn(WithRecipe):
+    format: Literal["pcl", "tsv", "csv", "gct", "xlsx"] = "pcl"
+
+
+class RecipeOut(Schema):
+    id: UUID
+    name: str
+    created: datetime
+    recipe: list[dict[str, Any]] = Field(alias="steps")
+
+
+@router.post("/recipes", response=RecipeOut, url_name="recipes")
+def save_recipe(request: HttpRequest, wanted: Named) -> SavedRecipe:
+    """A name that is taken gets a number."""
+    name, steps = tidy_name(wanted.name)[: NAME_LENGTH - 10], storable(wanted.parsed().to_json())
+    if not name:
+        raise InputError("A recipe needs a name.")
+    taken = list(SavedRecipe.objects.editable_by(request.user).values_list("name", flat=True))
+    return SavedRecipe.objects.create(owner=request.user, name=numbered(name, taken), steps=steps)
+
+
+@router.get("/recipes", response=list[RecipeOut], url_name="recipes")
+@paginate
+def list_recipes(request: HttpRequest) -> Any:
+    return SavedRecipe.objects.visible_to(request.user)
+
+
+@router.get("/recipes/{uuid:id}", response=RecipeOut, url_name="recipe")
+def get_recipe(request: HttpRequest, id: UUID) -> SavedRecipe:
+    return visible_or_404(request, SavedRecipe, id)
+
+
+@router.delete("/recipes/{uuid:id}", response={204: None}, url_name="recipe")
+def remove_recipe(request: HttpRequest, id: UUID) -> Status[None]:
+    editable_or_404(request, SavedRecipe, id).delete()
+    return Status(204, None)
+
+
+@router.get("/recipes/{uuid:id}/recipe.json", url_name="recipe_file")
+def download_recipe(request: HttpRequest, id: UUID) -> JsonResponse:
+    """As the command line's `--recipe` takes it."""
+    saved = visible_or_404(request, SavedRecipe, id)
+    headers = {"Content-Disposition": content_disposition_header(True, f"{file_stem(saved.name)}.json")}
+    return JsonResponse(saved.steps, safe=False, headers=headers, json_dumps_params={"indent": 2})
+
+
+@router.post("/datasets/{uuid:id}/preview", response=Outlook, url_name="preview")
+def preview(request: HttpRequest, id: UUID, wanted: PreviewIn) -> Outlook:
+    """The genes and arrays left after each step. Nothing is stored."""
+    revision = visible_or_404(request, Dataset, id).revision
+    if wanted.method is None:
+        return foresee(request.user, revision, wanted.parsed())
+    method = method_named(wanted.method)
+    check_inputs(request.user, method, wanted.inputs)
+    params = method.params.parse(wanted.params)
+    return foresee(request.user, revision, wanted.parsed(), method, params, wanted.inputs)
+
+
+@router.post("/datasets/{uuid:id}/selection", response=DatasetOut, url_name="selection")
+def keep_selection(request: HttpRequest, id: UUID, wanted: Named) -> Dataset:
+    """Makes a new dataset of what the recipe leaves."""
+    return start_keeping(request.user, visible_or_404(request, Dataset, id), wanted.parsed(), wanted.name)
+
+
+@router.post("/datasets/{uuid:id}/export", response=JobOut, url_name="selection_export")
+def export_selection(request: HttpRequest, id: UUID, wanted: ExportIn) -> Job:
+    """Starts a job whose one file holds what the recipe leaves."""
+    return start_writing(request.user, visible_or_404(request, Dataset, id), wanted.parsed(), wanted.format)

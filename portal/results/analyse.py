@@ -1,93 +1,134 @@
 """The Analyse page: a recipe beside a method's options, all made from their declarations."""
 
-from dataclasses import dataclass
-from typing import Any, Self
+import json
+from typing import Any
 from uuid import UUID
 
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods
+from django.views.decorators.http import require_http_methods, require_POST
 
 from analysis.errors import InputError
 from analysis.methods import METHODS
-from analysis.methods.method import Method
-from analysis.selection import STEPS
+from analysis.methods.method import GENE_LIST
+from analysis.selection import STEPS, Recipe
+from analysis.selection.transform_steps import Collapse
 from portal.datasets.models import Dataset
+from portal.datasets.opened import opened
 from portal.jobs.models import Job
 from portal.owned import visible_or_404
+from portal.recipes.models import SavedRecipe
+from portal.recipes.preview import Outlook, foresee
 from portal.results.forms import Fieldset
 from portal.results.inputs import candidates, further_inputs
-from portal.results.work import method_named, start_method
+from portal.results.plans import Plan, matrix_method
+from portal.results.work import start_method
 
-
-@dataclass(frozen=True)
-class Plan:
-    """What the page's form holds."""
-
-    method: Method[Any]
-    steps: list[Fieldset]
-    options: Fieldset
-    inputs: dict[str, str]
-
-    @classmethod
-    def of(cls, spec: dict[str, Any]) -> Self:
-        method = method_named(spec["method"])
-        steps = [Fieldset(STEPS[step["step"]], f"step{i}", step) for i, step in enumerate(spec["recipe"])]
-        return cls(method, steps, Fieldset(method.params, "params", spec["params"]), spec["inputs"])
-
-    @classmethod
-    def submitted(cls, form: QueryDict) -> Self:
-        """Each step has a hidden field `step`, with its name and the prefix of its own fields."""
-        method = method_named(str(form.get("method", "")))
-        listed = [entry.partition(" ") for entry in form.getlist("step")]
-        if any(name not in STEPS for name, _, _ in listed):
-            raise InputError("The recipe has a step that does not exist. Reload the page.")
-        steps = [Fieldset.submitted(STEPS[name], prefix, form) for name, _, prefix in listed]
-        return cls(method, steps, Fieldset.submitted(method.params, "params", form), _inputs_in(form, method))
-
-    @property
-    def valid(self) -> bool:
-        return not any(fieldset.problems for fieldset in (*self.steps, self.options))
-
-    @property
-    def recipe(self) -> list[dict[str, Any]]:
-        return [{"step": step.about["name"], **step.values} for step in self.steps]
+_AFTER_COLLAPSING = ("present", "top", "center")
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def analyse(request: HttpRequest, id: UUID) -> HttpResponse:
-    """`?from=JOB` starts from an earlier run; `?method=NAME` and `?INPUT=ID` choose ahead."""
+    """The address can choose ahead: `from=JOB`, `method=NAME`, `OPTION=VALUE`, `INPUT=ID`, `recipe=JSON`.
+
+    The form is run, unless it was sent by a button that asks for another method or recipe.
+    """
     dataset = visible_or_404(request, Dataset, id)
     if not dataset.revision.reading.is_done:
         return redirect(dataset)
     if request.method != "POST":
         return _page(request, dataset, _first_plan(request, dataset))
-    plan = Plan.submitted(request.POST)
-    if not plan.valid:
+    plan, form = Plan.submitted(request.POST), request.POST
+    if "use-method" in form:
+        plan = plan.with_method(matrix_method(str(form["use-method"])), _proposed(dataset))
+    elif form.get("use-recipe"):
+        saved = visible_or_404(request, SavedRecipe, str(form["use-recipe"]))
+        plan = plan.with_recipe(Recipe.from_json(saved.steps))
+    elif "use-recipe" in form:
+        plan = plan.with_recipe(plan.method.adapt_recipe(_proposed(dataset))[0])
+    else:
+        return _run(request, dataset, plan)
+    return _page(request, dataset, plan)
+
+
+@require_POST
+def preview(request: HttpRequest, id: UUID) -> JsonResponse:
+    """What the form would do as it stands."""
+    dataset, plan = visible_or_404(request, Dataset, id), Plan.submitted(request.POST)
+    recipe = plan.recipe.to_json() if plan.is_recipe_valid else None
+    answer = {"problems": plan.problems, "recipe": recipe, "query": plan.query}
+    return JsonResponse(_outlook(request, dataset, plan).model_dump(mode="json") | answer)
+
+
+def _run(request: HttpRequest, dataset: Dataset, plan: Plan) -> HttpResponse:
+    if plan.problems:
         return _page(request, dataset, plan, "Nothing has been run yet: see the marked options.")
+    outlook = _outlook(request, dataset, plan)
+    # A sketch is no ground for saying that a step leaves nothing.
+    if outlook.refusal and not (outlook.estimated and outlook.genes is None):
+        return _page(request, dataset, plan, outlook.refusal)
     try:
-        params = plan.options.values
-        return redirect(
-            start_method(request.user, dataset, plan.method.name, params, plan.recipe, plan.inputs)
-        )
+        name, params, recipe = plan.method.name, plan.options.values, plan.recipe.to_json()
+        return redirect(start_method(request.user, dataset, name, params, recipe, plan.inputs))
     except InputError as error:
         return _page(request, dataset, plan, str(error))
 
 
+def _outlook(request: HttpRequest, dataset: Dataset, plan: Plan) -> Outlook:
+    params, inputs = (plan.options.parsed, plan.inputs) if plan.is_recipe_valid else (None, None)
+    return foresee(request.user, dataset.revision, plan.recipe, plan.method, params, inputs)
+
+
+def _proposed(dataset: Dataset) -> Recipe:
+    return Recipe.from_json(dataset.revision.reading.outcome["recipe"])
+
+
 def _first_plan(request: HttpRequest, dataset: Dataset) -> Plan:
-    if "from" in request.GET:
-        return Plan.of(visible_or_404(request, Job.objects.results(), request.GET["from"]).spec)
-    method = method_named(request.GET.get("method", "cluster"))
-    recipe, inputs = dataset.revision.reading.outcome["recipe"], _inputs_in(request.GET, method)
-    return Plan.of({"method": method.name, "recipe": recipe, "params": {}, "inputs": inputs})
+    query = request.GET
+    if "from" in query:
+        return Plan.of(visible_or_404(request, Job.objects.results(), query["from"]).spec).chosen_ahead(query)
+    method = matrix_method(query.get("method", "cluster"))
+    recipe = _spelled(query["recipe"]) if "recipe" in query else method.adapt_recipe(_proposed(dataset))[0]
+    if "collapse" in query:
+        steps = recipe.steps
+        at = next((i for i, step in enumerate(steps) if step.name in _AFTER_COLLAPSING), len(steps))
+        recipe = Recipe((*steps[:at], Collapse.parse({"axis": query["collapse"]}), *steps[at:]))
+    spec = {"method": method.name, "recipe": recipe.to_json(), "params": {}, "inputs": {}}
+    return Plan.of(spec).chosen_ahead(query)
 
 
-def _inputs_in(form: QueryDict, method: Method[Any]) -> dict[str, str]:
-    return {name: str(form[name]) for name in further_inputs(method) if form.get(name)}
+def _spelled(text: Any) -> Recipe:
+    try:
+        steps = json.loads(text)
+    except (ValueError, RecursionError):
+        raise InputError("The recipe in this address is cut short, or is not JSON.") from None
+    return Recipe.from_json(steps)
 
 
 def _page(request: HttpRequest, dataset: Dataset, plan: Plan, error: str = "") -> HttpResponse:
-    inputs = [
+    matrix = opened(dataset.revision)
+    blank_steps = [Fieldset(step, "step-to-be-added") for step in STEPS.values()]
+    for fieldset in (*plan.steps, plan.options, *blank_steps):
+        fieldset.headings = {"genes": [*matrix.genes.annotations], "arrays": [*matrix.arrays.annotations]}
+    filters = [step for step in blank_steps if step.declared.__module__.endswith("filter_steps")]
+    context = {
+        "dataset": dataset,
+        "facts": dataset.revision.reading.outcome,
+        "arrays": {"names": matrix.arrays.ids, "annotations": matrix.arrays.annotations},
+        "plan": plan,
+        "option_templates": [f"methods/{plan.method.name}_options.html", "results/options.html"],
+        "inputs": _inputs(request, plan),
+        "methods": [method for method in METHODS.values() if method.takes_matrix],
+        "blank_steps": {"Filter": filters, "Transform": blank_steps[len(filters) :]},
+        "saved_recipes": SavedRecipe.objects.visible_to(request.user).values("id", "name"),
+        "gene_lists": candidates(request.user, GENE_LIST).values("id", "name"),
+        "error": error,
+    }
+    return render(request, "results/analyse.html", context, status=422 if error else 200)
+
+
+def _inputs(request: HttpRequest, plan: Plan) -> list[dict[str, Any]]:
+    return [
         {
             "declared": declared,
             "title": name.replace("_", " ").capitalize(),
@@ -96,13 +137,3 @@ def _page(request: HttpRequest, dataset: Dataset, plan: Plan, error: str = "") -
         }
         for name, declared in further_inputs(plan.method).items()
     ]
-    context = {
-        "dataset": dataset,
-        "facts": dataset.revision.reading.outcome,
-        "plan": plan,
-        "inputs": inputs,
-        "methods": METHODS.values(),
-        "blank_steps": [Fieldset(step, "NEW") for step in STEPS.values()],
-        "error": error,
-    }
-    return render(request, "results/analyse.html", context, status=422 if error else 200)

@@ -1,27 +1,38 @@
 """Form fields made from declared parameters. The declaration does the checking too."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, Self
 
+from django.http import QueryDict
+
 from analysis.params import Option, Params, ParamsError
+from analysis.render.view import Colouring
+from portal.results.wording import choice_label, field_label
+
+_UNCHECKED = ("", "0", "false", "off")
+
+
+@dataclass(frozen=True)
+class Choice:
+    value: str
+    label: str
+    side: str = ""  # whose annotation it is, where that depends on another option
 
 
 @dataclass(frozen=True)
 class Field:
     option: Option
     name: str  # in the form
+    label: str
     value: Any
     error: str
+    choices: Sequence[Choice] | None  # for a drop-down
 
     @property
     def text(self) -> str:
-        if isinstance(self.value, list | tuple):
-            return "\n".join(map(str, self.value))
-        if isinstance(self.value, float):
-            return repr(self.value).removesuffix(".0")
-        return "" if self.value is None else str(self.value)
+        return as_text(self.value)
 
 
 @dataclass
@@ -32,23 +43,29 @@ class Fieldset:
     prefix: str
     values: Mapping[str, Any] = field(default_factory=dict)
     problems: Mapping[str, str] = field(default_factory=dict)
+    parsed: Any = None  # the values as `declared`, once they have been submitted and found right
+    headings: Mapping[str, Sequence[str]] = field(
+        default_factory=dict
+    )  # of the genes' and arrays' annotations
 
     @classmethod
-    def submitted(cls, declared: type[Params], prefix: str, form: Mapping[str, Any]) -> Self:
-        values = {
-            option.name: _typed(option, form.get(f"{prefix}-{option.name}")) for option in _options(declared)
-        }
+    def submitted(cls, declared: type[Params], prefix: str, form: QueryDict) -> Self:
+        values = {o.name: typed(o, form.getlist(f"{prefix}-{o.name}")) for o in options_of(declared)}
         fieldset = cls(declared, prefix, values)
         try:
-            declared.parse(values)
+            fieldset.parsed = declared.parse(values)
         except ParamsError as error:
-            fieldset.problems = {name.partition(".")[0]: text for name, text in error.problems.items()}
+            named = {name.partition(".")[0]: text for name, text in error.problems.items()}
+            fieldset.problems = {
+                name: "needs a value" if values.get(name, "") is None else text
+                for name, text in named.items()
+            }
         return fieldset
 
     @property
     def about(self) -> dict[str, str]:
         """A step's name, title and summary. A template cannot be handed the class: it would call it."""
-        return {key: getattr(self.declared, key) for key in ("name", "title", "summary")}
+        return {key: getattr(self.declared, key, "") for key in ("name", "title", "summary")}
 
     @property
     def error(self) -> str:
@@ -56,26 +73,64 @@ class Fieldset:
         return self.problems.get("", "")
 
     @property
+    def named(self) -> dict[str, Field]:
+        """For a template that lays out its own: `{% include "results/field.html" with field=named.k %}`."""
+        return {option.name: self._field(option) for option in options_of(self.declared)}
+
+    @property
     def fields(self) -> list[Field]:
-        return [self._field(option) for option in _options(self.declared)]
+        return [field for name, field in self.named.items() if not self._is_of_picture(name)]
+
+    @property
+    def picture_fields(self) -> list[Field]:
+        """Those that the viewer can change afterwards."""
+        return [field for name, field in self.named.items() if self._is_of_picture(name)]
+
+    def _is_of_picture(self, name: str) -> bool:
+        return issubclass(self.declared, Colouring) and name in Colouring.model_fields
 
     def _field(self, option: Option) -> Field:
         value, error = self.values.get(option.name, option.default), self.problems.get(option.name, "")
-        if error and value is None:
-            error = "needs a value"
-        return Field(option, f"{self.prefix}-{option.name}", value, error)
+        choices = [Choice(choice, choice_label(choice)) for choice in option.choices] or None
+        if option.name in self.declared.annotation_options and option.kind == "string":
+            choices = self._annotations(value)
+        label = field_label(self.about["name"], option)
+        return Field(option, f"{self.prefix}-{option.name}", label, value, error, choices)
+
+    def _annotations(self, chosen: str | None) -> list[Choice]:
+        sides = {"genes": ["genes"], "collapse": ["genes", "arrays"]}.get(self.about["name"], ["arrays"])
+        choices = [
+            Choice(heading, heading, side if len(sides) > 1 else "")
+            for side in sides
+            for heading in self.headings.get(side, ())
+        ]
+        if chosen and chosen not in (choice.value for choice in choices):
+            # Another dataset's, perhaps. Headings match in any letter case, so it may still be found.
+            found = any(choice.value.casefold() == chosen.casefold() for choice in choices)
+            choices.append(Choice(chosen, chosen if found else f"{chosen} (not in the sheet)"))
+        return choices
 
 
 @cache
-def _options(declared: type[Params]) -> list[Option]:
+def options_of(declared: type[Params]) -> list[Option]:
     return declared.options()
 
 
-def _typed(option: Option, text: str | None) -> Any:
+def typed(option: Option, texts: Sequence[str]) -> Any:
+    """An option's value, from all that a form or an address holds under its name."""
     if option.kind == "boolean":
-        return text is not None
-    if text is None:
+        return bool(texts) and texts[-1].lower() not in _UNCHECKED
+    if not texts:
         return option.default
     if option.kind == "array":
-        return [line.strip() for line in text.splitlines() if line.strip()]
-    return text.strip() or ("" if option.default == "" else None)
+        lines = [line.strip() for text in texts for line in text.splitlines() if line.strip()]
+        return lines or (None if option.default is None else [])
+    return texts[-1].strip() or ("" if option.default == "" else None)
+
+
+def as_text(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return "\n".join(map(as_text, value))
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    return "" if value is None else str(value)

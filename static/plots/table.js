@@ -132,6 +132,16 @@ export function table(
     foot.hidden = !search && pages < 2;
   }
 
+  function turnTo(row) {
+    if (!shown.includes(row)) {
+      query.value = "";
+      arrange(page);
+    }
+    draw(Math.floor(shown.indexOf(row) / pageSize));
+  }
+
+  // In a form, Enter in the search field must not submit it.
+  query.onkeydown = (event) => event.key !== "Enter";
   head.append(...columns.map(heading));
   draw(0);
 
@@ -149,14 +159,11 @@ export function table(
       head.replaceChildren(...columns.map(heading));
       arrange(page);
     },
+    turnTo,
     /** Marks a row, and turns to its page. @param {Row} row */
     pick(row) {
       picked = row;
-      if (!shown.includes(row)) {
-        query.value = "";
-        arrange(page);
-      }
-      draw(Math.floor(shown.indexOf(row) / pageSize));
+      turnTo(row);
     },
   };
 }

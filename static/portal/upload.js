@@ -1,5 +1,6 @@
 // The drop zone: sends the files as one upload, with a progress bar, then opens the dataset.
 
+import { onDrop } from "./forms.js";
 import { HEADERS, refusal } from "./http.js";
 
 const zone = document.getElementById("upload");
@@ -35,9 +36,10 @@ function upload(files) {
   sending.upload.onprogress = ({ loaded, total }) => (bar.value = loaded / total);
   sending.upload.onload = () => bar.removeAttribute("value");
   sending.onabort = () => show(false);
-  sending.onerror = () => show(false, "The upload broke off. Check the connection, and choose files rather than a folder.");
+  sending.onerror = () =>
+    show(false, "The upload broke off. Check the connection, and choose files rather than a folder.");
   sending.onload = () => {
-    if (sending.status < 300) location.assign(sending.response.page);
+    if (sending.status < 300) location.assign(`${sending.response.page}?new`);
     else show(false, refusal(sending.status, sending.response).message);
   };
   busy.querySelector("button").onclick = () => sending.abort();
@@ -49,15 +51,15 @@ function upload(files) {
 }
 
 picker.addEventListener("change", () => upload([...picker.files]));
-// The whole window takes a drop: a near miss would otherwise open the file in place of the portal.
-addEventListener("dragover", (event) => {
-  event.preventDefault();
-  zone.classList.add("over");
+onDrop(zone, upload);
+document.querySelector("#paste form").addEventListener("submit", () => {
+  const [text, name] = ["pasted", "pasted-name"].map((id) => document.getElementById(id).value);
+  upload([new File([text], `${name}.txt`)]);
 });
-addEventListener("dragleave", () => zone.classList.remove("over"));
-addEventListener("drop", (event) => {
-  event.preventDefault();
-  zone.classList.remove("over");
-  upload([...event.dataTransfer.files]);
+// A table pasted on the page itself never goes through a text box, which would choke on a genome.
+addEventListener("paste", ({ target, clipboardData }) => {
+  if (target.closest?.("input, textarea, dialog")) return;
+  const text = clipboardData.getData("text/plain");
+  upload(text.trim().includes("\n") ? [new File([text], "Pasted table.txt")] : []);
 });
 addEventListener("pageshow", ({ persisted }) => persisted && show(false));

@@ -11,7 +11,7 @@ GALLERY = """async (folder) => {
   const main = Object.assign(document.querySelector("main"), { className: "page" });
   const [grid, heading] = [all.element("div", { className: "columns" }), all.element("h1", {}, "Plots")];
   main.replaceChildren(heading, grid);
-  const box = (id) => grid.appendChild(all.element("div", { className: "card" }, all.element("div", { id }))).firstChild;
+  const box = (id) => grid.appendChild(all.element("div", { id }));
   const range = (length, value) => Array.from({ length }, (_, i) => value(i));
   window.heard = [];
 
@@ -22,9 +22,9 @@ GALLERY = """async (folder) => {
   const wave = (shift) => range(12, (i) => (i === 7 ? null : Math.sin(i / 2) + shift));
   all.lines(box("lines"), {
     label: "Profiles", x: { names: range(12, (i) => `heat shock ${i * 5}`) }, y: { title: "Log ratio" },
-    series: [{ name: "Mean", y: wave(0), low: wave(-0.3), high: wave(0.3), points: true }, { name: "Other", y: wave(1) }],
+    series: [{ name: "Mean", y: wave(0), low: wave(-1), high: wave(1), points: true }, { y: wave(2) }],
   });
-  const [xs, ys] = [range(60000, (i) => Math.sin(i) * Math.sin(i * 1.7)), range(60000, (i) => Math.cos(i * i) ** 4)];
+  const [xs, ys] = [range(60000, Math.sin), range(60000, (i) => Math.cos(i * i) ** 4)];
   [xs[5], ys[5]] = [0, 2];
   all.scatter(box("scatter"), {
     label: "Volcano", xs, ys, x: { title: "Fold change" }, y: { guides: [{ value: 0.9, text: "q = 0.05" }] },
@@ -36,7 +36,8 @@ GALLERY = """async (folder) => {
   const values = range(12, (r) => range(12, (c) => (r + c === 3 ? null : Math.cos((r - c) / 3))));
   all.heatmap(box("heatmap"), { label: "Correlations", values, rows: arrays, columns: arrays, title: "r" });
   all.table(main.appendChild(all.element("div", { id: "table" })), {
-    label: "Genes", rows: range(60000, (i) => i), pageSize: 5, search: "Find a gene", onPick: (i) => heard.push(i),
+    label: "Genes", rows: range(60000, (i) => i), pageSize: 5, search: "Find a gene",
+    onPick: (i) => heard.push(i),
     columns: [
       { title: "Gene", value: (i) => `g${i}` },
       { title: "p", value: (i) => (i === 1 ? null : 10 ** -(i % 300)), numeric: true },

@@ -5,10 +5,11 @@ from analysis.errors import InputError
 from portal.datasets.derived import derive, source_revision, store_derived
 from portal.datasets.models import Dataset
 from portal.datasets.revisions import read_again
+from portal.datasets.sheets import add_array_column
 from portal.datasets.uploads import delete_dataset
 from portal.jobs.kinds import KINDS, Kind
 from portal.jobs.models import Job
-from tests.portal.fixtures import make_result, run_jobs
+from tests.portal.fixtures import make_dataset, make_result, run_jobs, table
 
 
 def every_third(job, progress):
@@ -30,7 +31,8 @@ def test_it_says_where_it_came_from_and_outlives_its_source(dataset, derived, as
     run_jobs()
     delete_dataset(dataset)
     derived = Dataset.objects.get()
-    assert "Thinned." in as_owner.get(derived.get_absolute_url()).text
+    page = as_owner.get(derived.get_absolute_url()).text
+    assert all(words in page for words in ("A third of yeast.", "Thinned."))
     assert derived.revision.load().genes.sources.positions.tolist() == list(range(10))
     assert make_result(derived).is_done
 
@@ -53,3 +55,30 @@ def test_a_source_that_is_deleted_first_is_named_as_the_cause(dataset, derived):
     assert "was deleted" in Job.objects.get().error
     delete_dataset(derived)
     assert not Job.objects.exists()
+
+
+def combined(client, *datasets, **more):
+    body = {"datasets": [str(dataset.id) for dataset in datasets], **more}
+    return client.post("/api/datasets/combine", body, content_type="application/json")
+
+
+@pytest.mark.parametrize(("keep", "genes"), [("shared", 20), ("all", 30)])
+def test_datasets_are_combined_with_their_sheets(dataset, owner, as_owner, keep, genes):
+    add_array_column(dataset, "Group", {0: "control"})
+    answer = combined(as_owner, dataset, make_dataset(owner, table(20, 4), "more.txt"), keep=keep).json()
+    assert answer["name"] == "yeast + more"
+    assert "“yeast”, “more”" in answer["origin"]
+    run_jobs()
+    matrix = Dataset.objects.get(pk=answer["id"]).revision.load()
+    assert matrix.shape == (genes, 10)
+    assert matrix.arrays.annotations["Group"] == ["control"] + [""] * 9
+    np.testing.assert_array_equal(matrix.values[:, :6], dataset.revision.load().values[:genes])
+
+
+def test_what_cannot_be_combined_is_refused_at_once(dataset, owner, as_owner, stranger):
+    other = make_dataset(owner)
+    read_again(other, {"scale": "log-intensity"})
+    run_jobs()
+    assert "different scales" in combined(as_owner, dataset, other).json()["detail"]
+    assert "different datasets" in combined(as_owner, dataset, dataset).json()["detail"]
+    assert combined(as_owner, dataset, make_dataset(stranger)).status_code == 404

@@ -1,0 +1,9 @@
+"""A recipe that a user has saved, to use on any dataset."""
+
+from django.db import models
+
+from portal.owned import Owned
+
+
+class SavedRecipe(Owned):
+    steps = models.JSONField()  # as `analysis.selection.Recipe.to_json` gives them

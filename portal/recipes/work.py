@@ -1,0 +1,85 @@
+"""The jobs that take what a recipe selects: into a new dataset, or into a file."""
+
+from datetime import timedelta
+from typing import TYPE_CHECKING, Any
+
+from django.utils import timezone
+
+from analysis.formats.report import quoted
+from analysis.methods.method import Progress
+from analysis.selection import Recipe, Step
+from portal.datasets.derived import derive, source_revision, store_derived
+from portal.datasets.models import Dataset
+from portal.jobs.kinds import job_kind
+from portal.jobs.models import Job
+from portal.jobs.queue import submit
+from portal.results.forms import as_text
+from portal.results.work import file_stem
+
+if TYPE_CHECKING:
+    from analysis.selection.apply import Selected
+
+KEEP, WRITE = "keep-selection", "write-selection"
+FILES_LAST = timedelta(hours=6)
+LONG_CELLS = 10**7
+
+
+def start_keeping(owner: Any, source: Dataset, recipe: Recipe, name: str) -> Dataset:
+    steps = ", then ".join(map(_in_words, recipe.steps)) or "no steps"
+    origin = f"Selected from {quoted(source.name)} by: {steps}."
+    name = name.strip() or f"{source.name} (selection)"
+    return derive(owner, KEEP, name, origin, _spec(source, recipe), after=source.revision.reading)
+
+
+def start_writing(owner: Any, source: Dataset, recipe: Recipe, extension: str) -> Job:
+    Job.objects.filter(kind=WRITE, owner=owner, finished__lt=timezone.now() - FILES_LAST).delete()
+    spec, reading = _spec(source, recipe) | {"extension": extension}, source.revision.reading
+    return submit(WRITE, owner, source.name, spec, after=reading, parent=reading)
+
+
+def _is_long(job: Job) -> bool:
+    facts = job.after.outcome if job.after else {}
+    return bool(facts.get("genes", 0) * facts.get("arrays", 0) > LONG_CELLS)
+
+
+@job_kind(KEEP, _is_long)
+def keep(job: Job, progress: Progress) -> dict[str, Any]:
+    selected = _select(job, progress)
+    return store_derived(job, selected.dataset, progress, selected.notes)
+
+
+@job_kind(WRITE, _is_long)
+def write_file(job: Job, progress: Progress) -> dict[str, Any]:
+    from analysis.formats import write
+    from analysis.store import staged
+
+    selected = _select(job, progress)
+    progress("Writing the file", None)
+    with staged(job.folder) as draft:
+        write(selected.dataset, draft / f"{file_stem(job.name)}.{job.spec['extension']}")
+    return {"notes": selected.notes}
+
+
+def _spec(source: Dataset, recipe: Recipe) -> dict[str, Any]:
+    if not source.revision.reading.is_unfinished:
+        source.revision.check_read()
+    return {"source": source.revision.pk, "recipe": recipe.to_json()}
+
+
+def _select(job: Job, progress: Progress) -> "Selected":
+    from analysis.selection.apply import apply_recipe
+
+    progress("Selecting data", None)
+    return apply_recipe(source_revision(job.spec["source"]).load(), Recipe.from_json(job.spec["recipe"]))
+
+
+def _in_words(step: Step) -> str:
+    def brief(value: Any) -> str:
+        words = (
+            ", ".join(value[:4]) + ", …" * (len(value) > 4) if isinstance(value, tuple) else as_text(value)
+        )
+        return "yes" if value is True else words[:100]
+
+    given = [(name, value) for name, value in step if value is not False and as_text(value)]
+    options = "; ".join(f"{name.replace('_', ' ')}: {brief(value)}" for name, value in given)
+    return f"{step.title} ({options})" if options else step.title

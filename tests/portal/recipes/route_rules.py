@@ -1,0 +1,23 @@
+from portal.recipes.models import SavedRecipe
+from tests.portal.datasets.route_rules import dataset
+from tests.portal.rules import Rule
+
+
+def recipe(world):
+    return [SavedRecipe.objects.create(owner=world.owner, name="Mine", steps=[]).id]
+
+
+def named(world):
+    return {"name": "Mine", "recipe": ["top"]}
+
+
+RULES = [
+    Rule("api:recipes", "user"),
+    Rule("api:recipes", "user", "POST", json=named),
+    Rule("api:recipe", "owner", args=recipe),
+    Rule("api:recipe", "owner", "DELETE", recipe),
+    Rule("api:recipe_file", "owner", args=recipe),
+    Rule("api:preview", "owner", "POST", dataset, json=lambda world: {"recipe": ["top"]}),
+    Rule("api:selection", "owner", "POST", dataset, json=named),
+    Rule("api:selection_export", "owner", "POST", dataset, json=lambda world: {"format": "pcl"}),
+]
