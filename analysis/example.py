@@ -1,5 +1,6 @@
 """A simulated stress experiment, for a first heatmap: no gene or value in it is real."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -37,6 +38,27 @@ _MODULES = (
     _Module("CYCLE", "cell division", 150, (-2.2, 0.6, 1.0, -2.4), 45, 0.8),
     _Module("QUIET", "no planted response", 120, (0.0, 0.0, 0.0, 0.0), 30, 0.0),
 )
+_HOMES = {
+    "RIBO": "cytosol",
+    "RRNA": "nucleolus",
+    "RESP": "mitochondrion",
+    "LIPID": "endoplasmic reticulum",
+    "CYCLE": "nucleus",
+    "PROT": "vacuole",
+}
+_SITES = {
+    "STRESS": "AGGGGC",
+    "RIBO": "ACCCGTAC",
+    "RRNA": "GCGATGAG",
+    "CHAP": "TTCTAGAA",
+    "REDOX": "TTAGTAAG",
+    "OSMO": "TGACGTCA",
+    "AMINO": "TGACTCA",
+    "RESP": "GACCAATC",
+    "PROT": "GGTGGCAA",
+    "LIPID": "TCGTATAG",
+    "CYCLE": "ACGCGT",
+}
 
 
 def example_dataset() -> Dataset:
@@ -64,6 +86,45 @@ def example_dataset() -> Dataset:
         },
     )
     return Dataset(values[order].round(3), genes, arrays, Scale.LOG_RATIO)
+
+
+def write_example_references(folder: Path) -> list[Path]:
+    """Annotations, upstream sequences and known motifs for the example's genes, a file each."""
+    genes, rng = example_dataset().genes, np.random.default_rng(2000)
+    modules = {f"{module.role} (simulated)": module for module in _MODULES}
+    terms, sequences = ["Gene ID\tSymbol\tTerm"], []
+    for id, symbol, description in zip(genes.ids, *genes.annotations.values(), strict=True):
+        module = modules[description]
+        terms += [f"{id}\t{symbol}\t{term} (simulated)" for term in _simulate_terms(module, rng)]
+        sequences.append(
+            f">{id} {symbol} simulated\n{_simulate_upstream(_SITES.get(module.symbol, ''), rng)}"
+        )
+    known = [
+        f">{symbol} sim{symbol} factor\n"
+        + "\n".join(f"{base} [ {' '.join('17' if b == base else '1' for b in site)} ]" for base in "ACGT")
+        for symbol, site in _SITES.items()
+    ]
+    files = {"annotations.tsv": terms, "upstream.fa": sequences, "motifs.jaspar": known}
+    for name, lines in files.items():
+        (folder / f"simulated-{name}").write_text("\n".join(lines) + "\n", encoding="utf-8")
+    return [folder / f"simulated-{name}" for name in files]
+
+
+def _simulate_terms(module: _Module, rng: np.random.Generator) -> list[str]:
+    """Most genes have their module's role, some another's, and each lies in some compartment."""
+    known = module if rng.random() < 0.75 else _MODULES[rng.integers(len(_MODULES))]
+    place = _HOMES.get(module.symbol) if rng.random() < 0.6 else None
+    terms = [place or str(rng.choice([*_HOMES.values()]))]
+    if known.symbol != "QUIET":
+        terms += [known.role, *([f"regulation of {known.role}"] if rng.random() < 0.25 else [])]
+    return terms
+
+
+def _simulate_upstream(site: str, rng: np.random.Generator) -> str:
+    bases = rng.choice([*"ACGT"], 400, p=(0.3, 0.2, 0.2, 0.3))
+    for start in rng.integers(150, 320, rng.poisson(1.0)):
+        bases[start : start + len(site)] = [*site]
+    return "".join(bases)
 
 
 def _simulate(module: _Module, rng: np.random.Generator) -> Floats:
