@@ -1,5 +1,6 @@
 """Making gene lists, and going from one to its values or to a new tree."""
 
+import json
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -8,6 +9,8 @@ import numpy as np
 
 import analysis.dataset
 from analysis.errors import InputError
+from analysis.methods import METHODS
+from analysis.methods.enrich import BACKGROUND, BACKGROUND_FILE, LIST
 from portal.datasets.models import Dataset
 from portal.genelists.ids import Operation, combine, combine_backgrounds, distinct
 from portal.genelists.models import GeneList
@@ -28,11 +31,27 @@ def save_list(
     note = tidy_name(note) or "Pasted"
     if source is None:
         return _create(owner, name, ids, origin=note)
-    links: dict[str, Any] = {"dataset": source}
-    if isinstance(source, Job):
-        links = {"result": source, "dataset": source.revision and source.revision.dataset}
-    background = distinct(_matrix(source).genes.ids)
-    return _create(owner, name, ids, origin=f"{note}, from “{source.name}”", background=background, **links)
+    return _create(owner, name, ids, origin=f"{note}, from “{source.name}”", **_inheritance(owner, source))
+
+
+def _inheritance(owner: Any, source: Job | Dataset) -> dict[str, Any]:
+    """A new list's background, and where its values are."""
+    if isinstance(source, Dataset):
+        return {"background": distinct(_matrix(source).genes.ids), "dataset": source}
+    if not source.is_done or METHODS[source.spec["method"]].takes_matrix:
+        dataset = source.revision and source.revision.dataset
+        return {"background": distinct(_matrix(source).genes.ids), "result": source, "dataset": dataset}
+    # The run was on a list, and these are some of its genes.
+    inputs, background = source.spec["inputs"], json.loads((source.folder / BACKGROUND_FILE).read_bytes())
+    whole = (
+        GeneList.objects.visible_to(owner)
+        .filter(pk=inputs[LIST.name])
+        .values("result_id", "dataset_id")
+        .first()
+    )
+    dataset = Dataset.objects.visible_to(owner).filter(pk__in=[inputs.get(BACKGROUND.name)]).first()
+    links = {"dataset": dataset} if dataset else whole or {}
+    return {"background": background and distinct(background), **links}
 
 
 def save_combination(owner: Any, name: str, operation: Operation, lists: Sequence[GeneList]) -> GeneList:

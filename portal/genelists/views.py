@@ -7,9 +7,11 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from analysis.errors import InputError
+from analysis.methods import METHODS
 from portal import renaming
 from portal.datasets.models import Dataset
 from portal.genelists import ids, lists
@@ -33,13 +35,12 @@ def index(request: HttpRequest) -> HttpResponse:
             error = str(refusal)
     visible = GeneList.objects.visible_to(request.user)
     pair = [visible_or_404(request, GeneList, str(request.GET[side])) for side in "ab" if side in request.GET]
-    datasets = Dataset.objects.visible_to(request.user).filter(current__reading__state=State.DONE)
     context = {
         "page": Paginator(visible.without_ids(), PAGE_SIZE).get_page(request.GET.get("page")),
         "choices": visible.values("id", "name"),
         "pair": pair,
         "combinations": _combinations(*pair) if len(pair) == 2 else [],
-        "datasets": datasets.values("id", "name"),
+        "datasets": _read_datasets(request),
         "error": error,
     }
     return render(request, "genelists/index.html", context, status=422 if error else 200)
@@ -65,8 +66,19 @@ def gene_list(request: HttpRequest, id: UUID) -> HttpResponse:
         "dataset": lists.dataset_of(request.user, found),
         "outsiders": ids.combine("difference", [found.ids, found.background]) if found.background else [],
         "text": "\n".join(found.ids),
+        "methods": METHODS.values(),
+        "datasets": _read_datasets(request),
     }
     return render(request, "genelists/list.html", context)
+
+
+@require_safe
+def analyse(request: HttpRequest, id: UUID) -> HttpResponse:
+    """Leads to the Analyse page of `?dataset=`, with this list and `?method=` chosen."""
+    found = visible_or_404(request, GeneList, id)
+    dataset = visible_or_404(request, Dataset, request.GET.get("dataset", ""))
+    query = {"gene_list": found.id, "method": request.GET.get("method", "cluster")}
+    return redirect(reverse("results:analyse", args=[dataset.id], query=query))
 
 
 @require_POST
@@ -87,6 +99,14 @@ def delete(request: HttpRequest, id: UUID) -> HttpResponse:
     found.delete()
     messages.success(request, f"Deleted the gene list “{found.name}”.")
     return redirect("genelists:index")
+
+
+def _read_datasets(request: HttpRequest) -> Any:
+    return (
+        Dataset.objects.visible_to(request.user)
+        .filter(current__reading__state=State.DONE)
+        .values("id", "name")
+    )
 
 
 def _combinations(a: GeneList, b: GeneList) -> list[dict[str, Any]]:

@@ -21,12 +21,16 @@ router = Router(tags=["jobs"])
 
 class JobIn(Schema, extra="forbid"):
     method: str = Field(description="One of /api/methods.")
-    dataset: str = Field(description="A dataset's id.")
+    dataset: str | None = Field(
+        None, description="A dataset's id. For a method on a gene list it is optional, and is the background."
+    )
     params: dict[str, Any] = Field({}, description="The method's options; unknown ones are refused.")
     recipe: list[dict[str, Any] | str] | None = Field(
         None, description="Steps from /api/steps, in order. Without any, the values are used as they are."
     )
-    inputs: dict[str, str] = Field({}, description="The method's further inputs, by id.")
+    inputs: dict[str, str] = Field(
+        {}, description="The method's further inputs, by id. A reference that is left out is picked to fit."
+    )
 
 
 class FileOut(Schema):
@@ -76,7 +80,7 @@ def listed_files(job: Job) -> list[dict[str, Any]]:
 @router.post("/jobs", response=JobOut, url_name="jobs")
 def start_job(request: HttpRequest, wanted: JobIn) -> Job:
     """A job for a dataset that is still being read waits for it."""
-    dataset = visible_or_404(request, Dataset, wanted.dataset)
+    dataset = visible_or_404(request, Dataset, wanted.dataset) if wanted.dataset else None
     return start_method(
         request.user, dataset, wanted.method, wanted.params, wanted.recipe or [], wanted.inputs
     )

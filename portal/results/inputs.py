@@ -1,13 +1,15 @@
 """A method's further inputs: for each kind, the owned thing that an id stands for, and how it is loaded."""
 
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from django.apps import apps
+from django.http import Http404
 
 from analysis.errors import InputError
+from analysis.methods.enrich import BACKGROUND, ID_MAP, LIST
 from analysis.methods.method import MATRIX, Input, Method
 from analysis.params import ParamsError
 from portal.owned import OwnedQuerySet, one_or_404
@@ -22,15 +24,47 @@ class Source:
     load: Callable[[Any], "Loaded"]
 
 
-def _load_list(gene_list: Any) -> "Loaded":
-    from analysis.methods.runner import InputFile, Loaded, Origin
+def _loaded(value: Any, files: Any) -> "Loaded":
+    from analysis.methods.runner import Loaded, Origin
 
+    return Loaded(value, Origin(files=files))
+
+
+def _loaded_ids(name: str, ids: Sequence[str]) -> "Loaded":
     # The checksum of the list as a file, a gene a line.
-    digest = hashlib.sha256("".join(f"{gene}\n" for gene in gene_list.ids).encode()).hexdigest()
-    return Loaded(gene_list.ids, Origin(files=[InputFile(name=gene_list.name, sha256=digest)]))
+    digest = hashlib.sha256("".join(f"{gene}\n" for gene in ids).encode()).hexdigest()
+    return _loaded(ids, [{"name": name, "sha256": digest}])
 
 
-SOURCES = {"list": Source("genelists.GeneList", _load_list)}
+def _genes_of(dataset: Any) -> Any:
+    dataset.revision.check_read()
+    return dataset.revision.load().genes
+
+
+def _load_reference(reference: Any) -> "Loaded":
+    reference.check_indexed()
+    return _loaded(reference.folder, reference.facts["files"])
+
+
+def _load_gene_names(dataset: Any) -> "Loaded":
+    from analysis.annotation.id_map import IdMap
+    from analysis.annotation.reference import Reference
+
+    if not (id_map := IdMap.of_axis(_genes_of(dataset))):
+        raise InputError(f"“{dataset.name}” has no gene names beside its ids, so it cannot be the id map.")
+    names = Reference(f"the gene names in “{dataset.name}”", id_map=id_map)
+    return _loaded(names, dataset.revision.reading.outcome["files"])
+
+
+# By the input's kind. Some inputs, named here, can also be a dataset.
+SOURCES = {
+    "list": Source("genelists.GeneList", lambda found: _loaded_ids(found.name, found.ids)),
+    "reference": Source("references.Reference", _load_reference),
+}
+DATASET_SOURCES = {
+    BACKGROUND.name: Source("datasets.Dataset", lambda found: _loaded_ids(found.name, _genes_of(found).ids)),
+    ID_MAP.name: Source("datasets.Dataset", _load_gene_names),
+}
 
 
 def further_inputs(method: Method[Any]) -> dict[str, Input]:
@@ -50,14 +84,30 @@ def check_inputs(user: Any, method: Method[Any], ids: Mapping[str, str]) -> None
     if problems:
         raise ParamsError(problems)
     for name, id in ids.items():
-        one_or_404(candidates(user, declared[name]), id)
+        _find(user, declared[name], id)
 
 
 def load_inputs(user: Any, method: Method[Any], ids: Mapping[str, str]) -> dict[str, "Loaded"]:
+    """A list that is named as its own background stands for the genes that it was drawn from."""
     declared, loaded = further_inputs(method), {}
     for name, id in ids.items():
-        found = candidates(user, declared[name]).filter(pk=id).first()
-        if found is None:
-            raise InputError(f"The {name.replace('_', ' ')} was deleted before this job could start.")
-        loaded[name] = SOURCES[declared[name].kind].load(found)
+        try:
+            source, found = _find(user, declared[name], id)
+        except Http404:
+            raise InputError(
+                f"The {name.replace('_', ' ')} was deleted before this job could start."
+            ) from None
+        if name != BACKGROUND.name or id != ids.get(LIST.name):
+            loaded[name] = source.load(found)
+        elif found.background:
+            loaded[name] = _loaded_ids(f"Background of {found.name}", found.background)
     return loaded
+
+
+def _find(user: Any, declared: Input, id: str) -> tuple[Source, Any]:
+    try:
+        return SOURCES[declared.kind], one_or_404(candidates(user, declared), id)
+    except Http404:
+        if not (source := DATASET_SOURCES.get(declared.name)):
+            raise
+        return source, one_or_404(apps.get_model(source.model).objects.visible_to(user), id)

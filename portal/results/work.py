@@ -1,4 +1,4 @@
-"""The job that runs a method on a dataset."""
+"""The job that runs a method on a dataset or on a gene list."""
 
 import re
 from collections.abc import Mapping
@@ -6,12 +6,15 @@ from typing import Any
 
 from analysis.errors import InputError
 from analysis.methods import METHODS
+from analysis.methods.enrich import BACKGROUND
 from analysis.methods.method import MATRIX, Method, Progress
+from analysis.params import ParamsError
 from analysis.selection import Recipe
 from portal.datasets.models import Dataset
 from portal.jobs.kinds import job_kind
 from portal.jobs.models import METHOD, Job
 from portal.jobs.queue import submit
+from portal.references.choosing import awaited_job, complete_inputs
 from portal.results.inputs import check_inputs, load_inputs
 
 # Comparing all pairs of genes or arrays costs about cells × the longer side; this much takes a second or two.
@@ -28,24 +31,38 @@ def method_named(name: str) -> Method[Any]:
 
 def start_method(
     owner: Any,
-    dataset: Dataset,
+    dataset: Dataset | None,
     method_name: str,
     params: Mapping[str, Any],
     recipe: Any,
     inputs: Mapping[str, str] | None = None,
 ) -> Job:
-    """Checks all that needs no data, and queues the job. It waits if the dataset is still being read."""
-    method, revision, inputs = method_named(method_name), dataset.revision, dict(inputs or {})
-    check_inputs(owner, method, inputs)
+    """Checks all that needs no data, and queues the job. It waits for a dataset that is still being read.
+
+    For a method that works on a gene list, a dataset is the background.
+    """
+    method, inputs = method_named(method_name), dict(inputs or {})
     spec = {
         "method": method.name,
         "params": method.params.parse(params).model_dump(mode="json"),
         "recipe": Recipe.from_json(recipe).to_json(),
-        "inputs": inputs,
     }
+    if not method.takes_matrix:
+        if spec["recipe"]:
+            raise ParamsError({"recipe": f"{method.name} works on a gene list, and takes none"})
+        background = {BACKGROUND.name: str(dataset.id)} if dataset else {}
+        gene_list, inputs = complete_inputs(owner, method, background | inputs)
+        check_inputs(owner, method, inputs)
+        return submit(METHOD, owner, gene_list.name, spec | {"inputs": inputs}, after=awaited_job(inputs))
+    if dataset is None:
+        raise ParamsError({"dataset": "is required"})
+    check_inputs(owner, method, inputs)
+    revision = dataset.revision
     if not revision.reading.is_unfinished:
         revision.check_read()
-    return submit(METHOD, owner, dataset.name, spec, revision=revision, after=revision.reading)
+    return submit(
+        METHOD, owner, dataset.name, spec | {"inputs": inputs}, revision=revision, after=revision.reading
+    )
 
 
 def file_stem(name: str) -> str:
@@ -64,14 +81,16 @@ def _is_long(job: Job) -> bool:
 def run(job: Job, progress: Progress) -> dict[str, Any]:
     from analysis.methods.runner import Loaded, Origin, run_method
 
-    revision, method = job.revision, method_named(job.spec["method"])
-    if revision is None:
-        raise InputError("Its dataset was deleted.")
-    revision.check_read()
-    origin = Origin(files=revision.reading.outcome["files"], options=revision.options)
-    inputs = {MATRIX.name: Loaded(revision.load(), origin)} | load_inputs(
-        job.owner, method, job.spec["inputs"]
-    )
+    method, stem = method_named(job.spec["method"]), file_stem(job.name)
+    inputs = {}
+    if method.takes_matrix:
+        if (revision := job.revision) is None:
+            raise InputError("Its dataset was deleted.")
+        revision.check_read()
+        origin = Origin(files=revision.reading.outcome["files"], options=revision.options)
+        inputs[MATRIX.name], stem = Loaded(revision.load(), origin), file_stem(revision.dataset.name)
+    inputs |= load_inputs(job.owner, method, job.spec["inputs"])
     params, recipe = method.params.parse(job.spec["params"]), Recipe.from_json(job.spec["recipe"])
-    stem = file_stem(revision.dataset.name)
-    return {"notes": run_method(method, params, inputs, recipe, stem, job.folder, progress).notes}
+    notes = run_method(method, params, inputs, recipe, stem, job.folder, progress).notes
+    # A list's result has no picture for its card, and its first note is what it found.
+    return {"notes": notes} if method.takes_matrix else {"notes": notes, "headline": notes[0]}

@@ -1,11 +1,37 @@
 """How a result is described in pages."""
 
+from typing import Any
+
 from django import template
+from django.urls import reverse
 
 from analysis.methods import METHODS
+from analysis.methods.enrich import LIST
+from portal.datasets.models import Dataset
+from portal.genelists.models import GeneList
 from portal.jobs.models import Job
+from portal.results.views import THUMBNAIL
 
 register = template.Library()
+
+
+@register.simple_tag
+def options_page(job: Job, dataset: Dataset | None, user: Any) -> str:
+    """Where the run can be changed and made again; "" if what it worked on is gone."""
+    name = job.spec["method"]
+    if METHODS[name].takes_matrix:
+        page = dataset and reverse("results:analyse", args=[dataset.id])
+    else:
+        gene_list = (
+            GeneList.objects.visible_to(user).without_ids().filter(pk=job.spec["inputs"][LIST.name]).first()
+        )
+        page = gene_list and reverse("references:analyse", args=[gene_list.id, name])
+    return f"{page}?from={job.id}" if page else ""
+
+
+@register.filter
+def has_thumbnail(job: Job) -> bool:
+    return job.is_done and (job.folder / THUMBNAIL).exists()
 
 
 @register.filter

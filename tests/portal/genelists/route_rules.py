@@ -16,6 +16,7 @@ RULES = [
     Rule("genelists:index", "owner", "POST", data=lambda world: {"text": "g1", "dataset": world.dataset.id}),
     Rule("genelists:combine", "owner", "POST", data=union),
     Rule("genelists:list", "owner", args=saved),
+    Rule("genelists:analyse", "owner", args=saved, data=lambda world: {"dataset": world.dataset.id}),
     Rule("genelists:cluster", "owner", "POST", args=saved),
     Rule("genelists:rename", "owner", "POST", args=saved, data=lambda world: {"name": "new"}),
     Rule("genelists:delete", "owner", "POST", args=saved),

@@ -1,0 +1,1 @@
+"""References, and what they say about gene lists, branches and partitions."""

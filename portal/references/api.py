@@ -1,0 +1,132 @@
+"""References, and what they say about a result, through the API."""
+
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from django.http import Http404, HttpRequest
+from ninja import Field, File, Form, Router, Schema, Status, UploadedFile
+from ninja.pagination import paginate
+
+from analysis.annotation.iupac import parse_word
+from portal.datasets.models import Dataset
+from portal.jobs.models import State
+from portal.owned import editable_or_404, visible_or_404
+from portal.references import indexing, names
+from portal.references.labelling import add_gene_names
+from portal.references.models import Reference
+from portal.viewer.heatmaps import visible_result
+
+router = Router(tags=["references"])
+
+
+class ReferenceOut(Schema):
+    id: UUID
+    name: str
+    created: datetime
+    state: State = Field(description="How far indexing has come.")
+    error: str | None
+    for_everyone: bool
+    roles: list[str] = Field(description="The inputs of methods that it can be.")
+    version: str | None = Field(None, alias="facts.version")
+    holds: list[str] = Field([], alias="facts.holds")
+    notes: list[str] = Field([], alias="facts.notes")
+    page: str = Field(alias="get_absolute_url")
+
+    @staticmethod
+    def resolve_error(reference: Reference) -> str | None:
+        return reference.error or None
+
+    @staticmethod
+    def resolve_for_everyone(reference: Reference) -> bool:
+        return reference.owner_id is None
+
+
+class GeneNamesIn(Schema, extra="forbid"):
+    reference: str = Field(description="One that holds an id map.")
+
+
+class GeneNamesOut(Schema):
+    columns: list[str]
+    genes: int = Field(description="How many of the dataset's rows the map knows.")
+
+
+class NameOut(Schema):
+    group: int | str = Field(description="A merge of the gene tree, or a partition's part.")
+    term: str
+    name: str
+    hits: int
+    genes: int
+    term_size: int
+    p: float = Field(description="Corrected for every term in every branch or partition.")
+
+
+class ChoiceOut(Schema):
+    id: UUID
+    name: str
+    version: str
+
+
+class NamesOut(Schema):
+    reference: UUID | None = Field(description="The one that the names come from.")
+    references: list[ChoiceOut] = Field(description="All that fit the result's genes.")
+    names: list[NameOut]
+
+
+@router.post("/references", response=ReferenceOut, url_name="references")
+def upload(
+    request: HttpRequest,
+    file: File[list[UploadedFile]],
+    name: Form[str] = "",
+    for_everyone: Form[bool] = False,
+) -> Reference:
+    """Several `file` fields make one reference, such as a GAF with its OBO. It is indexed in the background."""
+    return indexing.upload_reference(request.user, file, name, for_everyone)
+
+
+@router.get("/references", response=list[ReferenceOut], url_name="references")
+@paginate
+def list_references(request: HttpRequest) -> Any:
+    """The user's own and everyone's, newest first."""
+    return Reference.objects.visible_to(request.user).select_related("indexing")
+
+
+@router.get("/references/{uuid:id}", response=ReferenceOut, url_name="reference")
+def get_reference(request: HttpRequest, id: UUID) -> Reference:
+    return visible_or_404(request, Reference, id)
+
+
+@router.delete("/references/{uuid:id}", response={204: None}, url_name="reference")
+def remove_reference(request: HttpRequest, id: UUID) -> Status[None]:
+    indexing.delete_reference(editable_or_404(request, Reference, id))
+    return Status(204, None)
+
+
+@router.post("/datasets/{uuid:id}/gene-names", response=GeneNamesOut, url_name="dataset_gene_names")
+def name_genes(request: HttpRequest, id: UUID, wanted: GeneNamesIn) -> dict[str, Any]:
+    """Adds an id map's columns to the dataset's gene annotations, as a new revision."""
+    dataset = editable_or_404(request, Dataset, id)
+    columns, genes = add_gene_names(dataset, visible_or_404(request, Reference, wanted.reference))
+    return {"columns": columns, "genes": genes}
+
+
+@router.get("/jobs/{uuid:id}/branch-names", response=NamesOut, url_name="branch_names")
+def name_branches(request: HttpRequest, id: UUID, part: str = "", reference: str = "") -> dict[str, Any]:
+    """The gene tree's enriched branches, larger ones first."""
+    return names.branch_names(request.user, visible_result(request, id), part, reference)
+
+
+@router.get("/jobs/{uuid:id}/partition-names", response=NamesOut, url_name="partition_names")
+def name_partitions(request: HttpRequest, id: UUID, reference: str = "") -> dict[str, Any]:
+    return names.partition_names(request.user, visible_result(request, id), reference)
+
+
+@router.get("/jobs/{uuid:id}/word", response=dict[str, Any], url_name="motif_word")
+def find_word(request: HttpRequest, id: UUID, word: str) -> dict[str, Any]:
+    """Where an IUPAC word lies in the sequences of a motif search, and whether the list is rich in it."""
+    from analysis.annotation.motif_results import search_word
+
+    job = visible_result(request, id)
+    if not job.is_done or job.spec["method"] != "motifs":
+        raise Http404
+    return search_word(job.folder, parse_word(word))

@@ -1,0 +1,37 @@
+// Extends the viewer: names on the gene tree's branches, and methods to run on the chosen genes.
+
+import { request } from "../portal/http.js";
+import { evidence, offerNames } from "./names.js";
+
+/** @param {import("../viewer/viewer.js").Viewer} viewer @param {any} data see portal/references/viewer.py */
+export function extend(viewer, { result, part, names: url, lists, references, someList, methods }) {
+  const { model } = viewer;
+  let names = [];
+
+  /** A named branch gives its name to the list that is saved from it. */
+  function listName() {
+    const named = model.genes.selected && names.find(({ group }) => group === model.genes.branch);
+    return named ? `Branch: ${named.name}` : "";
+  }
+
+  for (const { title, page } of methods) {
+    viewer.addAction(title, async () => {
+      try {
+        const json = { result, name: listName(), ids: model.genes.chosenIds, note: "Chosen in the heatmap" };
+        const list = await (await request(lists, { json })).json();
+        location.assign(page.replace(someList, list.id));
+      } catch (error) {
+        model.fail(error);
+      }
+    });
+  }
+
+  if (!model.description.trees.genes) return;
+  const controls = offerNames({ url, query: { part }, references, noun: "branches" }, (found) => {
+    names = found;
+    // The strongest first, so that a broad, weak name does not hide a sharp one inside it.
+    const ranked = found.toSorted((a, b) => a.p - b.p);
+    viewer.branchNames.show(ranked.map((name) => ({ merge: name.group, text: name.name, title: evidence(name) })));
+  });
+  viewer.addSection("Branch names", ...controls);
+}
