@@ -15,7 +15,7 @@ import polars as pl
 
 from analysis.dataset import Floats
 from analysis.errors import InputError
-from analysis.formats.cells import NUMBER_LIKE, Notation, as_typed
+from analysis.formats.cells import NUMBER_LIKE, Notation, as_typed, is_sentence
 from analysis.formats.report import ReadError, quoted
 from analysis.formats.table import Record, Table
 from analysis.formats.text import count_byte
@@ -177,7 +177,8 @@ def fitted(table: Table, record: Record, names: list[str], pad: bool) -> list[st
     counts = f"{where} has {len(cells)} cells, but the header has {width}."
     if any(map(str.strip, cells[width:])):
         raise InputError(f"{counts} Look for a stray separator or an unquoted name in that line.")
-    if any(names[len(cells) :]) and not pad:
+    is_footnote = len(cells) == 1 and is_sentence(cells[0])
+    if any(names[len(cells) :]) and not pad and not is_footnote:
         raise ReadError(
             f"{counts} The file may be cut short. "
             "If the last cells are only missing, choose to pad short rows.",

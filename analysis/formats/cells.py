@@ -41,6 +41,12 @@ def _runs_as_formula(texts: pl.Series) -> pl.Series:
     return texts.str.contains(_FORMULA) & ~texts.str.contains(_HARMLESS)
 
 
+def is_sentence(cell: str) -> bool:
+    """As a footnote is, and a row of numbers that lost its separators is not."""
+    words = cell.split()
+    return len(words) > 2 and 2 * sum(bool(NUMBER_LIKE.fullmatch(word)) for word in words) < len(words)
+
+
 def missing_words(options: ReadOptions) -> frozenset[str]:
     return MISSING | {word.strip().lower() for word in options.missing}
 

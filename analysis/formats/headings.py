@@ -21,7 +21,7 @@ ID_HEADING = _any_of(
 # The patterns below are matched against the whole of `words_of(heading)`.
 ROW_NUMBER = _any_of(r"|x|v1|unnamed 0|n[or]?|s no|row( ?(number|no|num))?|index|line|(gene ?)?(sort|order)")
 DESCRIPTION = _any_of(r"(gene )?(description|desc|title)")
-PLACE = _any_of(r"chr|chrom|chromosome( name)?|seq ?names?|contig|strand")
+PLACE = _any_of(r"(gene )?(chr|chrom|chromosome|strand)( name)?|seq ?names?|contig")
 
 # Numbers that label a gene or describe its sequence.
 ATTRIBUTE = _any_of(
@@ -32,6 +32,7 @@ ATTRIBUTE = _any_of(
     r"(gene|transcript|tx|exon|exonic|cds|eff|effective|feature|union|protein|sequence)"
     r" ?(length|len|size)( bp)?",
     r"length( k?bp?)?|gc( ?(content|percent|pct))?|(percentage gene gc|mol weight).*|mw( k ?da)?",
+    r"(n|num|number of|no of) (.* )?(sequences|peptides|proteins|exons|probes|transcripts)|.* ids",
 )
 # The same, but "Start" or "Block 2" could name a sample, so the cells must be whole numbers too.
 WHOLE_ATTRIBUTE = _any_of(
@@ -43,7 +44,8 @@ TEST_RESULT = _any_of(
     r"(.* )?([pq] ?val(ue)?s?|p ?adj(usted)?|adj(usted)? ?p|fdr|fwer|lfdr|bonferroni|lfc ?se|pr f)( .*)?",
     r"(.* )?(base ?mean ?[ab]?|ave ?expr|std ?dev|stdev|std err(or)?|variance|statistic|[tf] ?(test|stat))"
     r"( .*)?",
-    r"log ?cpm|a ?mean|signal to noise|max ?t|dispersion|conf (lo|hi)",
+    r"log ?cpm|a ?mean|signal to noise|max ?t|dispersion|(.* )?conf (lo|hi)",
+    r"disp (gene est|fit|map)|max cooks",
 )
 # These stand in for samples in a table that has none.
 CONTRAST = _any_of(
@@ -52,3 +54,17 @@ CONTRAST = _any_of(
 )
 # Statistics only in the company of others: samples are called A, B, C … too.
 SHORT_STATISTIC = _any_of(r"[tbfzpqk]|lr|se|df|stat|score|z score|lods|diff|difference|significant")
+
+
+# Numbers that describe a sample, in a table with a row for each.
+SAMPLE_ATTRIBUTE = _any_of(r"age|sex|batch|group|class|label|cluster|time|day|dose|rep|replicate")
+
+# These two are matched against the start of a name as it is.
+GENE_NAME = _any_of(r"ENS[A-Z]*[GT]\d|ILMN_|A_\d\d_P|Y[A-P][LR]\d{3}[WC]|AT\dG\d{5}|.*_[as]t$|\S+ \(\d+\)$")
+SAMPLE_NAME = re.compile(r"(GSM|[SED]RR|ACH-)\d|TCGA[-.]|GTEX[-.]")
+
+
+def is_corner(cell: str) -> bool:
+    """Whether a row's first cell is blank or a heading for the ids, rather than a gene."""
+    words = words_of(cell[:200])
+    return not cell.strip() or words.endswith(" ref") or bool(ATTRIBUTE.fullmatch(words))

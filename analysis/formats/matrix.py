@@ -15,17 +15,16 @@ from analysis.formats.cells import NUMBER_LIKE, Notation, as_typed, distinct_nam
 from analysis.formats.columns import CALLS, CHOSEN, assign_roles
 from analysis.formats.dates import mend_dates
 from analysis.formats.decimals import decimal_mark
+from analysis.formats.headings import GENE_NAME, SAMPLE_NAME
 from analysis.formats.layout import ARRAY_ROWS, Layout
 from analysis.formats.options import ReadOptions
 from analysis.formats.report import Column, ReadError, Report, Role, listed, quoted
+from analysis.formats.summary_rows import summary_rows
 from analysis.formats.table import Table, first_rows
 from analysis.limits import Limits
 from analysis.scale import Scale
 
-_SUMMARY_ROW = (
-    r"^(?:(?:__)?(?:no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)"
-    r"|N_(?:unmapped|multimapping|noFeature|ambiguous)|(?i:(?:grand )?totals?:?))$"
-)
+_MAXQUANT = ("LFQ intensity ", "Intensity ", "Reporter intensity ")
 _SYMBOL_HEADING = re.compile(r"symbol|gene|name", re.IGNORECASE)
 
 
@@ -41,7 +40,8 @@ class Matrix:
 def read_matrix(table: Table, layout: Layout, options: ReadOptions, limits: Limits, report: Report) -> Matrix:
     report.format, report.header_line = layout.format, layout.header.line
     rows = _sample(table, layout, options)
-    report.columns = assign_roles(layout, rows, options)
+    report.transposed = _is_transposed(table, layout, rows, options, report)
+    report.columns = assign_roles(layout, rows, options.model_copy(update={"transpose": report.transposed}))
     arrays = _indexes(report, "array")
     if not arrays:
         raise _no_arrays(table, report.columns)
@@ -58,6 +58,9 @@ def read_matrix(table: Table, layout: Layout, options: ReadOptions, limits: Limi
         )
     if all(np.isnan(values[start : start + 1000]).all() for start in range(0, len(values), 1000)):
         raise InputError(f"{table.name} has no values: every cell of its arrays is missing.")
+    if all(layout.names[i].startswith(_MAXQUANT) for i in arrays) and (zeros := values == 0).any():
+        values[zeros] = np.nan
+        report.notes.append("MaxQuant writes 0 for a protein that it did not measure, so zeros are missing.")
     array_leaves = top.pop("AID", None)
     dataset = Dataset(
         values,
@@ -82,6 +85,27 @@ def _sample(table: Table, layout: Layout, options: ReadOptions) -> list[list[str
         raise InputError(f"{table.name} has a header, but no rows of values under it.")
     rows = [fitted(table, r, layout.names, options.pad_short_rows) for r in first if not is_remark(r, width)]
     return rows + [row for row in table.spread(first[-1], len(first)) if len(row) == width]
+
+
+def _is_transposed(
+    table: Table, layout: Layout, rows: list[list[str]], options: ReadOptions, report: Report
+) -> bool:
+    """Whether the rows are plainly samples or times, or the columns plainly genes."""
+    if options.transpose is not None or layout.first_array:
+        return bool(options.transpose)
+    corner, labels, width = layout.names[0].lower(), [row[0].strip() for row in rows], len(layout.names)
+    wide = width > max(50, 2 * table.line_count)
+    if (
+        (corner == "time" and all(map(NUMBER_LIKE.fullmatch, labels)))
+        or (wide and re.match("sample|patient|subject", corner))
+        or all(map(SAMPLE_NAME.match, labels))
+        or (wide and 2 * sum(map(bool, map(GENE_NAME.match, layout.names))) > width)
+    ):
+        report.notes.append("The rows are taken as arrays, and the columns as genes, by their names.")
+        return True
+    if wide and width > 1000:
+        report.notes.append("There are far more columns than rows. If the columns are genes, transpose.")
+    return False
 
 
 def _no_arrays(table: Table, columns: list[Column]) -> ReadError:
@@ -145,14 +169,15 @@ def _top_rows(table: Table, layout: Layout, arrays: list[int]) -> dict[str, list
 def _only_genes(
     values: Floats, texts: dict[int, pl.Series], top: dict[str, list[str]], report: Report
 ) -> tuple[Floats, dict[int, pl.Series]]:
-    """Takes out totals, a counting program's summary, and an EWEIGHT row sorted in with the genes."""
+    """Takes out summary rows, and an EWEIGHT row that was sorted in with the genes."""
     ids = texts[_indexes(report, "id")[0]]
-    summary, misplaced = ids.str.contains(_SUMMARY_ROW), ids.is_in(ARRAY_ROWS)
+    summary, misplaced = summary_rows(ids, values), ids.is_in(ARRAY_ROWS)
     mark = "," if report.decimal == "comma" else "."
     for row in misplaced.arg_true():
         top.setdefault(ids[row], [str(value).replace(".", mark) for value in values[row].tolist()])
     if summary.any():
-        report.notes.append(f"Summary rows were left out: {listed(ids.filter(summary).to_list())}.")
+        labels = [label or "unnamed totals" for label in ids.filter(summary)]
+        report.notes.append(f"Rows that are no genes were left out: {listed(labels)}.")
     genes = ~(summary | misplaced)
     if genes.all():
         return values, texts
@@ -186,6 +211,7 @@ def _genes(
     description = 0 if paired else layout.description
     keys = distinct_names("NAME" if i == description else names[i] or f"Column {i + 1}" for i in described)
     if aside := _set_aside(report.columns):
+        aside = list(dict.fromkeys(aside))
         report.notes.append(f"Columns of numbers kept as annotations, not as arrays: {listed(aside, 12)}.")
     first, *_, last = _indexes(report, "array") * 2
     if amid := [names[i] for i in described if first < i < last and report.columns[i].reason == "holds text"]:

@@ -1,4 +1,4 @@
-"""Counts that come as one file a sample, from HTSeq, STAR, salmon, kallisto or RSEM."""
+"""Counts that come as one file a sample, as HTSeq, STAR, salmon, kallisto and RSEM write them."""
 
 import re
 from collections import Counter
@@ -17,14 +17,18 @@ from analysis.formats.table import Table
 from analysis.limits import Limits
 
 STAR = "STAR gene counts"
-_COUNT_COLUMNS = {
-    "NumReads": "salmon",
-    "est_counts": "kallisto",
-    "expected_count": "RSEM",
-    "unstranded": "STAR",
+# The heading that gives a program away, its format, and the heading of its values.
+_PROGRAMS = {
+    "NumReads": ("salmon counts", "NumReads"),
+    "est_counts": ("kallisto counts", "est_counts"),
+    "expected_count": ("RSEM counts", "expected_count"),
+    "stranded_first": ("GDC STAR counts", "unstranded"),
+    "FPKM_conf_lo": ("Cufflinks FPKM", "FPKM"),
+    "Coverage": ("StringTie TPM", "TPM"),
+    "ID_REF": ("GEO sample", "VALUE"),
 }
 _ENDINGS = re.compile(
-    r"([._-]*(ReadsPerGene|out|tab|htseq|counts?|quant|genes|isoforms|results|abundance|sf|txt|tsv|csv))+$",
+    r"([._-]*(ReadsPerGene|out|tab|htseq|counts?|quant|genes|isoforms|results|abundance|rna_seq|augmented_star_gene|fpkm_tracking|sf|txt|tsv|csv))+$",
     re.IGNORECASE,
 )
 
@@ -36,8 +40,8 @@ def recognise(table: Table, options: ReadOptions) -> tuple[Layout, ReadOptions] 
     if first[0] == "N_unmapped" and len(first) == 4:
         names = ["", "unstranded", "forward strand", "reverse strand"]
         layout, chosen = replace(headerless(table, STAR), names=names), ("@2-4",)
-    elif (count := next((name for name in first if name in _COUNT_COLUMNS), None)) and len(first) < 16:
-        layout, chosen = Layout(f"{_COUNT_COLUMNS[count]} estimates", first, table.head[0]), (count,)
+    elif known := [kind for sign, kind in _PROGRAMS.items() if sign in first and _once(kind[1], first)]:
+        layout, chosen = Layout(known[0][0], first, table.head[0]), (known[0][1],)
     elif _is_htseq(table):
         layout, chosen = headerless(table, "HTSeq counts"), (f"@{len(first)}",)
     else:
@@ -46,6 +50,25 @@ def recognise(table: Table, options: ReadOptions) -> tuple[Layout, ReadOptions] 
         return None
     # The page sends the columns back as it showed them, which for STAR is the one strand that was taken.
     return layout, options.model_copy(update={"array_columns": options.array_columns or chosen})
+
+
+def find_samples(tables: list[Table], options: ReadOptions) -> list[Table]:
+    """The tables that hold one sample each: a known program's, or several that are laid out alike."""
+    known = [table for table in tables if recognise(table, options)]
+    if len(known) > 1 or len(tables) < 2:
+        return known
+    headers = [table.head[0].cells for table in tables]
+    alike = (
+        all(len(table.head[-1].cells) == 2 for table in tables)
+        or all(header[0] == "Geneid" and len(header) == 7 for header in headers)  # featureCounts
+        or (len(tables) > 2 and all(header == headers[0] for header in headers))
+    )
+    return tables if alike else known
+
+
+def _once(heading: str, names: list[str]) -> bool:
+    """A table merged from many samples' files repeats it, perhaps as NumReads.1 or NumReads_x."""
+    return [name for name in names if re.fullmatch(rf"{heading}([._ ]\w|\W*\d+\W?)?", name)] == [heading]
 
 
 def _is_htseq(table: Table) -> bool:

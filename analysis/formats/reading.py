@@ -15,9 +15,10 @@ from analysis.formats.cells import NUMBER_LIKE
 from analysis.formats.cls import is_cls
 from analysis.formats.excel import Workbook, is_workbook
 from analysis.formats.foreign import what_else
-from analysis.formats.layout import find_layout
+from analysis.formats.long import widened
 from analysis.formats.matrix import Matrix, read_matrix
 from analysis.formats.options import ReadOptions
+from analysis.formats.recognition import find_layout
 from analysis.formats.report import ReadError, Report, listed, quoted
 from analysis.formats.scales import infer_scale
 from analysis.formats.table import START, Table, open_text
@@ -71,14 +72,9 @@ def read_files(paths: Paths, options: ReadOptions | None = None, limits: Limits 
             error.report = report
             raise
         trees = _read_trees(parts.trees, matrix)
-    dataset = matrix.dataset
-    report.transposed = _runs_across(dataset) if options.transpose is None else options.transpose
+    dataset = widened(matrix.dataset, upload.limits, report.notes)
     if report.transposed:
         dataset, trees = dataset.transposed(), trees[::-1]
-        if options.transpose is None:
-            report.notes.append(
-                f"The rows are headed {quoted(dataset.arrays.title)}, so they are taken as arrays."
-            )
         dataset = replace(dataset, genes=replace(dataset.genes, title="ID"))
     for name, sheet in parts.sheets:
         dataset = _annotated(dataset, name, sheet, report)
@@ -92,12 +88,15 @@ def read_files(paths: Paths, options: ReadOptions | None = None, limits: Limits 
 
 def _sort(files: list[File], upload: Upload, options: ReadOptions) -> _Parts:
     parts = _Parts()
+    # RSEM and salmon count each sample twice, by gene and by transcript.
+    by_gene = [file.name for file in files if file.name.endswith((".genes.results", ".genes.sf"))]
+    twice = {n.replace(".genes.results", ".isoforms.results").replace(".genes.sf", ".sf") for n in by_gene}
     for file in files:
         if is_workbook(file):
             parts.workbooks.append(Workbook(file, upload))
         elif is_cls(file):
             parts.sheets.append((file.name, cls_sheet(file, upload)))
-        elif len(files) > 1 and (what_else(file.start) or _NOT_DATA.search(file.name)):
+        elif len(files) > 1 and (file.name in twice or what_else(file.start) or _NOT_DATA.search(file.name)):
             parts.unused.append(file.name)
         elif cdt.is_tree(table := open_text(file, upload, options)):
             parts.trees.append(table)
@@ -121,11 +120,7 @@ def _sort(files: list[File], upload: Upload, options: ReadOptions) -> _Parts:
 
 def _read_main(parts: _Parts, options: ReadOptions, limits: Limits, report: Report) -> Matrix:
     """Reads the matrix, and moves the other tables to the sheets."""
-    samples = [table for table in parts.tables if per_sample.recognise(table, options)]
-    if len(samples) < 2 and len(parts.tables) > 1 and all(len(t.head[-1].cells) == 2 for t in parts.tables):
-        samples = parts.tables
-    if len(samples) < 2 and len(parts.tables) > 1 and all(map(_is_one_feature_count, parts.tables)):
-        samples = parts.tables
+    samples = per_sample.find_samples(parts.tables, options)
     others = [table for table in parts.tables if table not in samples]
     others.sort(key=lambda table: (table.head[0].cells[0] == "GID", table.path.stat().st_size))
     # Beside a text file, a workbook is the matrix only if the text is too short to be one.
@@ -147,10 +142,6 @@ def _read_main(parts: _Parts, options: ReadOptions, limits: Limits, report: Repo
         else:
             parts.sheets.append((table.name, table_sheet(table, limits)))
     return matrix
-
-
-def _is_one_feature_count(table: Table) -> bool:
-    return table.head[0].cells[0] == "Geneid" and len(table.head[0].cells) == 7
 
 
 def _read_workbook(
@@ -212,16 +203,19 @@ def _read_samples(tables: list[Table], options: ReadOptions, limits: Limits, rep
         samples.append(replace(sample, genes=samples[0].genes) if same else sample)
     if not options.array_columns:
         for column in report.columns:
-            column.reason = {"array": "holds the counts", "ignored": "is not the count"}.get(
+            column.reason = {"array": "holds the values", "ignored": "is not the value"}.get(
                 column.role, column.reason
             )
         if report.format == per_sample.STAR:
             samples = per_sample.choose_strand(samples, report)
     if len(samples[0].arrays) > 1:
-        raise ReadError("With a file for each sample, choose one array column.", "array_columns")
+        raise ReadError(
+            f"Each file has the columns {listed(list(samples[0].arrays.ids))}. If a file is one sample, "
+            "choose one array column. Otherwise upload each as a dataset of its own.",
+            "array_columns",
+        )
+    report.scale = Scale.COUNT if report.format.endswith(" counts") and not options.array_columns else None
     report.format += f", {len(tables):,} files" if len(tables) > 1 else ""
-    counted = not options.array_columns and per_sample.recognise(tables[0], options)
-    report.scale = Scale.COUNT if counted else None
     return per_sample.join_samples([table.name for table in tables], samples, limits, report)
 
 
@@ -242,14 +236,6 @@ def _read_trees(tables: list[Table], matrix: Matrix) -> list[Tree | None]:
 
 def _is_groups(named: tuple[str, Sheet]) -> bool:
     return named[1].columns[1:] == ("GROUP",)
-
-
-def _runs_across(dataset: Dataset) -> bool:
-    """Whether the rows are plainly samples or times."""
-    title, (rows, columns) = dataset.genes.title.lower(), dataset.shape
-    if title == "time":
-        return all(map(NUMBER_LIKE.fullmatch, dataset.genes.ids))
-    return bool(re.match(r"sample|patient|subject", title)) and columns > max(50, 2 * rows)
 
 
 def _annotated(dataset: Dataset, name: str, sheet: Sheet, report: Report) -> Dataset:

@@ -34,6 +34,8 @@ def infer_scale(values: Floats, ids: Sequence[str], labels: str = "") -> Inferen
     if not (cells % 1).any():
         if probes:
             return Inference(Scale.INTENSITY, "The values are whole numbers, but the ids are array probes.")
+        if "intensit" in labels.lower():
+            return Inference(Scale.INTENSITY, "The values are whole numbers, but are named as intensities.")
         return Inference(Scale.COUNT, "The values are whole numbers, and none is negative.")
     return _positive(values, cells, probes, labels.lower())
 

@@ -41,9 +41,8 @@ def _survey(path: Path, name: str) -> tuple[int, bool, bytes]:
     with path.open("rb") as stream:
         while block := stream.read(1 << 20):
             if not sample and not block.isascii():
-                sample = block = block + stream.read(1 << 10)
-                while sample[-1] > 127 and len(sample) < 2 << 20 and (more := stream.read(2)):
-                    sample = block = sample + more  # so that it ends on a whole character
+                sample = block = block + stream.readline(BLOCK_BYTES)  # so that no character is cut in two
+                sample += bytes(len(sample) % 2)  # UTF-16's line feed has a second byte
             feeds, broken = count_byte(block, "\n"), b"\r" in block
             unbroken = 0 if feeds or broken else unbroken + len(block)
             if unbroken >= BLOCK_BYTES:

@@ -21,9 +21,9 @@ BLOCK_BYTES = 8 << 20
 MOST_FILES = 20_000
 DAMAGED = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError, NotImplementedError)
 _DEEPEST = 3  # as in a gzipped tar of gzipped files
-_COMPRESSED: dict[bytes, Callable[[Path], Any]] = {
+_COMPRESSED: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
-    b"BZh9": bz2.open,
+    **{b"BZh%d" % level: bz2.open for level in range(1, 10)},
     b"\xfd7zXZ": lzma.open,
 }
 
@@ -88,7 +88,8 @@ class Upload:
     def _open(self, file: File) -> Iterator[tuple[str, IO[bytes]]]:
         for magic, opener in _COMPRESSED.items():
             if file.start.startswith(magic):
-                with opener(file.path) as stream:
+                with file.path.open("rb") as packed, opener(packed) as stream:
+                    self._measure_if_dense(packed, stream)
                     yield re.sub(r"(?i)\.(gz|bz2|xz)$", "", file.name), stream
         if not _is_archive(file):
             return
@@ -104,6 +105,14 @@ class Upload:
                 for item in tar:
                     if self._wanted(item.name) and item.isfile() and (content := tar.extractfile(item)):
                         yield item.name, content
+
+    def _measure_if_dense(self, packed: IO[bytes], stream: IO[bytes]) -> None:
+        """Text that shrinks far more than measurements do is measured before any of it goes to disk."""
+        start = stream.read(2 << 20)
+        if len(start) > 15 * packed.tell() and b"\n" in start:
+            while stream.read(1 << 18):
+                self.limits.check_unpacked(self._unpacked + stream.tell())
+        stream.seek(0)
 
     def _wanted(self, name: str) -> bool:
         self._members += 1

@@ -1,7 +1,8 @@
 """Writing a dataset, or any table of results, with every digit and with no text that runs as a formula."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import IO, Any
 
 import numpy as np
@@ -10,18 +11,40 @@ import polars as pl
 from analysis.dataset import Axis, Dataset, Floats
 from analysis.errors import InputError
 from analysis.formats.cells import MISSING, NUMBER_LIKE, as_plain_text
+from analysis.formats.report import listed
 
 Labelled = Sequence[tuple[str, Sequence[str]]]  # headings can repeat, so they are no keys
 _BLOCK_CELLS = 2_000_000
+_WRITERS = {
+    ".pcl": "pcl:write_pcl",
+    ".tsv": "writing:write_delimited",
+    ".csv": "writing:write_delimited",
+    ".gct": "gct:write_gct",
+    ".xlsx": "xlsx:write_xlsx",
+}
 
 
-def write(dataset: Dataset, path: str | Path) -> None:
-    """Writes in the format that the extension names: .pcl, .tsv, .csv, .gct or .xlsx."""
+def write(dataset: Dataset, path: str | Path) -> list[str]:
+    """Writes in the format that the extension names. Returns notes on what that format has no place for."""
     path = Path(path)
-    writer = _WRITERS.get(path.suffix.lower())
-    if writer is None:
+    ending = path.suffix.lower()
+    if ending not in _WRITERS:
         raise InputError(f"The name {path.name} must end in one of {', '.join(_WRITERS)}.")
-    writer(dataset, path)
+    resolve_name(f"{__package__}.{_WRITERS[ending]}")(dataset, path)
+    return _left_out(dataset, ending)
+
+
+def _left_out(dataset: Dataset, ending: str) -> list[str]:
+    genes, arrays = list(dataset.genes.annotations), list(dataset.arrays.annotations)
+    lost = []
+    if ending == ".pcl" and "NAME" in genes and len(genes) > 1:
+        lost.append(f"the gene annotations {listed([name for name in genes if name != 'NAME'])}")
+    if arrays and ending not in (".gct", ".xlsx"):
+        lost.append(f"the array annotations {listed(arrays)}")
+    notes = [f"A {ending} file has no place for {what}. A .gct or .xlsx keeps them." for what in lost]
+    if dataset.calls is not None:
+        notes.append("Presence calls are not written. To filter by them first, use the step “calls”.")
+    return notes
 
 
 def write_table(columns: Mapping[str, Any], path: str | Path, separator: str = "\t") -> None:
@@ -87,8 +110,8 @@ def plain_margins(dataset: Dataset) -> tuple[Labelled, Labelled]:
     genes = dataset.genes
     # A GWEIGHT column also marks where annotations end, which numbers alone would not show.
     marked = any(map(_could_be_an_array, genes.annotations.values()))
-    left = [id_column(genes), *genes.annotations.items(), *_weights("GWEIGHT", genes, always=marked)]
-    return left, _weights("EWEIGHT", dataset.arrays)
+    left = [id_column(genes), *genes.annotations.items(), *weights_margin("GWEIGHT", genes, always=marked)]
+    return left, weights_margin("EWEIGHT", dataset.arrays)
 
 
 def _could_be_an_array(cells: Sequence[str]) -> bool:
@@ -96,7 +119,7 @@ def _could_be_an_array(cells: Sequence[str]) -> bool:
     return 10 * sum(1 for cell in filled if NUMBER_LIKE.fullmatch(cell)) >= len(filled)
 
 
-def _weights(name: str, axis: Axis, always: bool = False) -> Labelled:
+def weights_margin(name: str, axis: Axis, always: bool = False) -> Labelled:
     return [(name, weights_of(axis))] if always or (axis.weights != 1).any() else []
 
 
@@ -121,46 +144,6 @@ def _append(file: IO[bytes], frame: pl.DataFrame, separator: str) -> None:
     frame.write_csv(file, include_header=False, separator=separator, quote_style="never")
 
 
-def _write_pcl(dataset: Dataset, path: Path) -> None:
-    # Cluster 3.0 takes any further column for an array, so NAME has to carry the description alone.
-    genes = dataset.genes
-    joined = (" || ".join(filter(None, cells)) for cells in zip(*genes.annotations.values(), strict=True))
-    names = genes.annotations.get("NAME") or list(joined) or genes.ids
-    left = [id_column(genes), ("NAME", names), ("GWEIGHT", weights_of(genes))]
-    write_plain_lines(path, dataset, left, [("EWEIGHT", weights_of(dataset.arrays))])
-
-
-def _write_delimited(dataset: Dataset, path: Path) -> None:
+def write_delimited(dataset: Dataset, path: Path) -> None:
     with path.open("wb") as file:
         write_matrix(file, dataset, *plain_margins(dataset), "," if path.suffix.lower() == ".csv" else "\t")
-
-
-def _write_gct(dataset: Dataset, path: Path) -> None:
-    """Version 1.2, which every program reads, unless there is more to keep than a description."""
-    genes, arrays = dataset.genes, dataset.arrays
-    left = [*genes.annotations.items(), *_weights("GWEIGHT", genes)]
-    top = [*arrays.annotations.items(), *_weights("EWEIGHT", arrays)]
-    sizes: tuple[int, ...]
-    if top or any(name != "NAME" for name, _ in left):
-        version, sizes, left = "1.3", (*dataset.shape, len(left), len(top)), [("id", genes.ids), *left]
-    else:
-        descriptions = genes.annotations.get("NAME", genes.ids)
-        version, sizes, left = "1.2", dataset.shape, [("Name", genes.ids), ("Description", descriptions)]
-    with path.open("wb") as file:
-        write_rows(file, [[f"#{version}"], list(map(str, sizes))])
-        write_matrix(file, dataset, left, top, filler="na")
-
-
-def _write_workbook(dataset: Dataset, path: Path) -> None:
-    from analysis.formats.xlsx import write_xlsx  # it builds on this module
-
-    write_xlsx(dataset, path)
-
-
-_WRITERS: dict[str, Callable[[Dataset, Path], None]] = {
-    ".pcl": _write_pcl,
-    ".tsv": _write_delimited,
-    ".csv": _write_delimited,
-    ".gct": _write_gct,
-    ".xlsx": _write_workbook,
-}

@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -136,3 +137,12 @@ def test_java_treeview_draws_our_matrix_with_both_trees(tmp_path, clustered):
     drawn = clustered.dataset.values[clustered.gene_order][:, clustered.array_order]
     assert np.corrcoef(cells.ravel(), drawn.ravel())[0, 1] > 0.97
     assert (blue[top:, : left - 2] < 100).sum() > 300 and (blue[: top - 2, left:] < 100).sum() > 80
+
+
+@pytest.mark.parametrize(
+    ("ending", "lost"),
+    [(".pcl", ["“k”", "“dose”", "calls"]), (".csv", ["“dose”", "calls"]), (".gct", ["calls"])],
+)
+def test_what_a_format_has_no_place_for_is_noted(tmp_path, ending, lost):
+    notes = write(replace(annotated(), calls=np.ones((9, 3), bool)), tmp_path / f"out{ending}")
+    assert all(what in note for what, note in zip(lost, notes, strict=True))

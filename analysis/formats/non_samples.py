@@ -1,0 +1,139 @@
+"""Columns of numbers that are not samples, known by their headings or by being unlike the samples."""
+
+import re
+
+import numpy as np
+
+from analysis.dataset import Floats
+from analysis.formats import headings
+from analysis.formats.candidate import FEWEST_ROWS_TO_JUDGE, Candidate, undecided
+
+_MEAN = re.compile(r"\b(mean|average|avg)\b")
+_ERROR_BAR = re.compile(r"\b(sd|se|sem|std|stderr)\b")
+_MOST_COMPARED = 24
+
+
+def set_aside_by_name(columns: list[Candidate]) -> None:
+    statistic = "is headed as a statistic, not a sample"
+    for column in undecided(columns):
+        if column.is_headed(headings.ATTRIBUTE) or (
+            column.is_headed(headings.WHOLE_ATTRIBUTE) and column.is_whole
+        ):
+            column.take("annotation", "is headed as a property of the gene, not a sample")
+        elif column.is_headed(headings.TEST_RESULT):
+            column.take("annotation", statistic)
+    means = {_MEAN.sub("", c.words) for c in undecided(columns) if _MEAN.search(c.words)}
+    for column in undecided(columns) if means else []:
+        if _ERROR_BAR.search(column.words) and _ERROR_BAR.sub("", column.words) in means:
+            column.take("annotation", statistic)
+    contrasts = [column for column in undecided(columns) if column.is_headed(headings.CONTRAST)]
+    samples = [
+        c
+        for c in undecided(columns)
+        if not (c.is_headed(headings.CONTRAST) or c.is_headed(headings.SHORT_STATISTIC))
+    ]
+    short = [column for column in undecided(columns) if column.is_headed(headings.SHORT_STATISTIC)]
+    tested = any(column.reason == statistic for column in columns)
+    if samples or (len(contrasts) == 1 and (tested or short)):
+        for column in contrasts:
+            column.take("annotation", statistic)
+    # A statistic's neighbour with a short name is one too, unless it carries on from a sample called A.
+    lettered = any(re.fullmatch(r"[ACDE]", column.name, re.IGNORECASE) for column in columns)
+    for column in [] if lettered else short + short[::-1]:
+        if any(other.reason == statistic for other in columns[max(column.index - 1, 0) : column.index + 2]):
+            column.take("annotation", statistic)
+
+
+def set_aside_by_content(columns: list[Candidate]) -> None:
+    free = undecided(columns)
+    texts = [column.index for column in columns if column.role in ("id", "annotation") and column.is_text]
+    last_text = max((index for index in texts if free and index < free[len(free) // 2].index), default=-1)
+    for column in free:
+        if column.index < last_text and column.is_whole and not _is_whole_table(free, column):
+            column.take("annotation", "holds whole numbers among the annotations")
+    for end in (0, -1):
+        free = undecided(columns)
+        while len(free) > 2:
+            edge = free.pop(end)
+            if not (reason := _why_no_sample(edge, free)):
+                break
+            edge.take("annotation", reason)
+    _set_aside_odd_names(undecided(columns))
+
+
+def _set_aside_odd_names(free: list[Candidate]) -> None:
+    """Among numbered samples, looks closely at the few columns whose names have no number."""
+    odd = [column for column in free if not re.search(r"\d", column.words.replace("log2", ""))]
+    if not 0 < len(odd) <= min(10, len(free) - 3):
+        return
+    samples = [column for column in free if column not in odd][:_MOST_COMPARED]
+    table = np.column_stack([column.by_row for column in samples])
+    for column in odd:
+        complete = ~np.isnan(table).any(axis=1) & ~np.isnan(column.by_row)
+        own, others = column.by_row[complete], table[complete]
+        if len(own) < 2 * FEWEST_ROWS_TO_JUDGE or (own == 0).mean() > 0.5:  # a blank control is a sample
+            continue
+        if _is_sum_or_mean(own, others):
+            column.take("annotation", "is the sum or the mean of other columns")
+        elif _ignores_gene_levels(own, others):
+            column.take("annotation", "does not rise and fall from gene to gene as the samples do")
+
+
+def _is_sum_or_mean(own: Floats, others: Floats) -> bool:
+    shares = np.linalg.lstsq(others, own, rcond=None)[0]
+    parts = others[:, shares > shares.max() / 2]
+    rounding = 0.011 if (own % 1).any() else 1
+    return (
+        parts.shape[1] > 1
+        and np.ptp(parts, axis=1).max() > 20 * rounding
+        and any(
+            np.allclose(own, merged, 1e-4, rounding) for merged in (parts.sum(axis=1), parts.mean(axis=1))
+        )
+    )
+
+
+def _ignores_gene_levels(own: Floats, others: Floats) -> bool:
+    """In any sample a gene's level is much what it is in the others. Log ratios have no levels."""
+    ranks = np.array([np.searchsorted(np.sort(cells), cells) for cells in (own, *others.T)])
+    with np.errstate(all="ignore"):  # a constant column has no correlation
+        alike = np.corrcoef(ranks)
+    return bool(np.median(alike[2:, 1]) > 0.8 and np.max(alike[0, 1:]) < 0.45)
+
+
+def _is_whole_table(free: list[Candidate], column: Candidate) -> bool:
+    """Whether a column of whole numbers is like the rest, as it is among counts."""
+    others = np.concatenate([other.numbers for other in free[len(free) // 2 :][:5]])
+    if not len(others) or not len(column.numbers) or (others % 1).any():
+        return False
+    repeats = len(set(column.cells)) < len(column.cells)
+    return repeats or bool(np.median(column.numbers) <= 10 * np.median(others))
+
+
+def _why_no_sample(column: Candidate, others: list[Candidate]) -> str | None:
+    """Compares a column at either end of the arrays with those in the middle."""
+    own = column.numbers
+    middle = others[max(0, len(others) // 2 - 3) :][:6]
+    rest = np.concatenate([other.numbers for other in middle])
+    if len(own) < 3 or len(rest) < 6 or (len(set(own.tolist())) < 3):
+        return None
+    typical, usual, many = np.median(np.abs(own)), np.median(np.abs(rest)), len(own) >= FEWEST_ROWS_TO_JUDGE
+    fractional = (rest % 1 != 0).mean() > 0.8
+    if column.counts_rows and (many or fractional) and not any(other.counts_rows for other in middle):
+        return "numbers the rows"
+    if column.is_whole and own.min() > 0:
+        distinct = len(set(own.tolist())) > 0.9 * len(own)
+        if fractional and (typical > 3 * np.abs(rest).max() or (many and typical > 3 * usual)):
+            return "holds whole numbers, unlike the samples"
+        if many and distinct and typical > 30 * max(usual, 1) and own.min() > np.quantile(rest, 0.25):
+            return "holds large numbers that never repeat, like ids or positions"
+    if not many:
+        return None
+    if own.min() >= 0 and own.max() <= 1 and not column.is_whole and ((rest < 0) | (rest > 1)).mean() > 0.4:
+        return (
+            None if (own == 0).mean() > 0.5 else "lies between 0 and 1, like p-values and unlike the samples"
+        )
+    if (own < 0).mean() > 0.2 and rest.min() >= 0 and usual > 3 * typical:
+        return "lies around 0, like fold changes and unlike the samples"
+    if own.min() > 0 and (rest < 0).mean() > 0.25 and typical > 2 * np.quantile(np.abs(rest), 0.95):
+        return "is far above the samples, which lie around 0"
+    return None

@@ -1,0 +1,132 @@
+"""Telling a table's format from its content, and finding the matrix in one that declares nothing."""
+
+import re
+from itertools import islice, pairwise, takewhile
+
+from analysis.errors import InputError
+from analysis.formats import geo
+from analysis.formats.cells import NUMBER_LIKE, missing_words
+from analysis.formats.gct import gct_layout, gct_version
+from analysis.formats.headings import ID_HEADING, is_corner
+from analysis.formats.layout import (
+    ARRAY_ROWS,
+    MOST_ARRAY_ROWS,
+    Layout,
+    commented_header,
+    headerless,
+    lacks_first_heading,
+)
+from analysis.formats.options import ReadOptions
+from analysis.formats.pcl import recognise_pcl
+from analysis.formats.report import ReadError, quoted
+from analysis.formats.res import is_res, res_layout
+from analysis.formats.table import SEPARATORS, Record, Table, find_header, first_rows, usual_width
+from analysis.formats.tiers import join_tiers, row_above
+
+
+def find_layout(table: Table, options: ReadOptions) -> Layout:
+    if options.header_line == 0:
+        return headerless(table, _kind(table))
+    if (version := gct_version(table)) and not options.header_line:
+        return gct_layout(table, version)
+    header = find_header(table, options.header_line)
+    names = [cell.strip() for cell in header.cells]
+    if is_res(names):
+        return res_layout(table, header, names)
+    below = [record.cells for record in first_rows(table.records(header), 50)]
+    if table.is_geo:
+        kind = geo.matrix_format(table, has_rows=bool(below))
+        first = 2 if names[1:2] == ["IDENTIFIER"] else 1
+        return Layout(kind, names, header, first_array=first, description=1 if first == 2 else None)
+    if options.header_line is None and _is_a_row_of_values(table, header, below, options):
+        if commented := commented_header(table):
+            return Layout(_kind(table), commented.cells, commented)
+        above = row_above(table, header)
+        line = above.line if above and above.filled > 2 else 0  # a header with many gaps looks like a title
+        return find_layout(table, options.model_copy(update={"header_line": line}))
+    layout = Layout(_kind(table), names, header)
+    if below and lacks_first_heading(names, below):
+        if ID_HEADING.search(names[0]) and all(NUMBER_LIKE.fullmatch(row[1]) for row in below if row[1:]):
+            raise InputError(
+                f"{table.place(header.line)}: the header has {len(names)} cells, but the rows below have "
+                f"{len(names) + 1}. Give every column a name."
+            )
+        layout.names, layout.shifted, layout.format = ["", *names], True, "R table"
+    recognise_pcl(layout, below)
+    if layout.format not in ("PCL", "CDT", "R table"):
+        join_tiers(table, layout)
+    layout.top = _array_rows(table, layout, missing_words(options))
+    return layout
+
+
+def _kind(table: Table) -> str:
+    if table.from_workbook:
+        return "Excel workbook"
+    if any("Program:featureCounts" in record.cells[0] for record in table.preamble):
+        return "featureCounts table"
+    mark = next(name for name, mark in SEPARATORS.items() if mark == table.separator[0])
+    return f"{mark.capitalize()}-separated table"
+
+
+def _array_rows(table: Table, layout: Layout, missing: frozenset[str]) -> list[Record]:
+    """The rows between the header and the first gene."""
+
+    def label(record: Record) -> str:
+        return record.cells[0].strip().upper()
+
+    def describes_arrays(record: Record) -> bool:
+        cells = {cell.strip() for cell in record.cells[layout.first_array or 1 :]}
+        words = {cell for cell in cells if cell.lower() not in missing}
+        if label(record) in ARRAY_ROWS or (label(record) == "AID" and any("ARRY" in w for w in words)):
+            return True
+        # A gene may have a name and then no values, or one word such as "n.d." in every cell.
+        last = {cell.strip() for cell in record.cells[len(layout.names) // 2 :]} & words
+        varied = len(words) > 1 or is_corner(record.cells[0])
+        full = 4 * record.filled >= 3 * len(layout.names) - 4 and record.cells[-1].strip() in words
+        return bool(last) and varied and full and not any(map(NUMBER_LIKE.fullmatch, words))
+
+    rows: list[Record] = []
+    if layout.first_array:
+        # To TreeView, every row before EWEIGHT is an annotation. A gene has a weight of its own.
+        weight = slice(layout.first_array - 1, layout.first_array)
+        unweighted = takewhile(
+            lambda record: label(record) in ARRAY_ROWS or not "".join(record.cells[weight]).strip(),
+            islice(table.records(layout.header), MOST_ARRAY_ROWS),
+        )
+        rows = list(unweighted)
+        rows = rows[: max((i + 1 for i, row in enumerate(rows) if label(row) in ARRAY_ROWS), default=0)]
+    more = list(takewhile(describes_arrays, islice(table.records(rows[-1] if rows else layout.header), 50)))
+    # Words all the way down are no annotations: the table holds no matrix, and is refused as that.
+    ended = more and (len(more) == 50 or next(table.records(more[-1]), None) is None)
+    if any(label(row) == "AID" for row in rows + more) and layout.format == "PCL":
+        layout.format = "CDT"
+    return rows if ended and label(more[-1]) not in ARRAY_ROWS else rows + more
+
+
+def _is_a_row_of_values(table: Table, header: Record, below: list[list[str]], options: ReadOptions) -> bool:
+    """Tells a first gene from samples that are named by numbers, such as times."""
+    corner, *cells = (cell.strip() for cell in header.cells)
+    missing = missing_words(options)
+    numeric = [
+        i for i in range(len(cells)) if any(NUMBER_LIKE.fullmatch("".join(r[i + 1 : i + 2])) for r in below)
+    ]
+    names = [cells[i] for i in numeric if cells[i].lower() not in missing]
+    if not names or not all(map(NUMBER_LIKE.fullmatch, names)) or usual_width(below) > len(header.cells):
+        return False
+    like_an_id = _shape(corner) in {_shape(row[0].strip()) for row in below} and "9" in _shape(corner)
+    if like_an_id or commented_header(table):
+        return True
+    rising = all(re.fullmatch(r"\d+(\.\d+)?", name) for name in names) and all(
+        float(a) < float(b) for a, b in pairwise(names)
+    )
+    if not corner or ID_HEADING.search(corner) or (rising and len(names) > 2):
+        return False
+    raise ReadError(
+        f"{table.place(header.line)} starts with {quoted(corner)} and goes on with numbers, so it could be a "
+        f"gene or the header. Set the header line to {header.line}, or to 0 if the file has no header.",
+        "header_line",
+    )
+
+
+def _shape(text: str) -> str:
+    return re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "9", text))

@@ -1,0 +1,205 @@
+"""Tables as pipelines, R, pandas and journals lay them out."""
+
+import bz2
+import gzip
+import io
+import lzma
+import tarfile
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+from analysis.errors import InputError
+from analysis.formats.report import ReadError
+from analysis.formats.upload import Upload
+from analysis.limits import Limits
+from analysis.scale import Scale
+from tests.analysis.formats.test_columns import ROWS, table
+from tests.analysis.formats.test_formats import workbook, zipped
+
+RNG = np.random.default_rng(2)
+LEVELS = 2 ** RNG.normal(8, 2, ROWS)
+COUNTS = {name: RNG.poisson(LEVELS * 2 ** RNG.normal(0, 0.3, ROWS)) for name in ("a1", "a2", "b1", "b2")}
+GENES = "ACTB,1.5,2.5,3.5,4.5\nTP53,5.5,6.5,7.5,8.5\nMYC,2.5,1.5,0.5,3.5\n"
+
+
+def named(pattern, factor=1):
+    return {pattern.format(name): cells * factor for name, cells in COUNTS.items()}
+
+
+@pytest.mark.parametrize(
+    ("kept", "others"),
+    [
+        ("{}_count", ["{}_fpkm", "{}_count_variance"]),
+        ("{}_FPKM", ["{}_conf_lo", "{}_conf_hi"]),
+        ("LFQ intensity {}", ["Peptides {}", "Intensity {}", "MS/MS count {}"]),
+        ("{}.AVG_Signal", ["{}.BEAD_STDERR", "{}.Avg_NBEADS"]),
+        ("{}", ["norm.{}"]),
+        ("mean {}", ["sd {}"]),
+    ],
+)
+def test_of_several_measures_for_each_sample_one_is_taken(reading, kept, others):
+    columns = {name: cells for other in others for name, cells in named(other, 2).items()} | named(kept)
+    assert reading(table(columns)).dataset.arrays.ids == list(named(kept))
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["norm_1", "norm_2", "tumour_1", "tumour_2"],
+        ["norm liver", "norm lung", "tumour liver", "tumour lung"],
+        ["signal 1", "signal 2", "control 1", "control 2"],
+        ["wt_count", "ko_count", "wt_drug_count", "ko_drug_count"],
+        ["control", "t1", "t2", "t3"],
+    ],
+)
+def test_samples_that_only_sound_like_measures_all_stay(reading, names):
+    assert reading(table(dict(zip(names, COUNTS.values(), strict=True)))).dataset.arrays.ids == names
+
+
+def test_maxquants_zeros_are_missing(reading):
+    dataset = reading("id\tLFQ intensity a\tLFQ intensity b\ng\t0\t5000\nh\t7000\t9000\n").dataset
+    assert_array_equal(dataset.values, [[np.nan, 5000], [7000, 9000]])
+    assert dataset.scale is Scale.INTENSITY
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [RNG.integers(100, 900, ROWS), sum(COUNTS.values()), (COUNTS["a1"] + COUNTS["a2"]) / 2],
+    ids=["length", "sum", "group mean"],
+)
+def test_an_oddly_named_column_amid_the_samples_is_judged_by_its_numbers(reading, extra):
+    columns = list(COUNTS.items())
+    result = reading(table(dict([*columns[:2], ("mystery", extra), *columns[2:]])))
+    assert result.dataset.arrays.ids == list(COUNTS)
+    assert "mystery" in result.report.notes[0]
+
+
+def test_a_failed_library_with_a_samples_name_stays(reading):
+    assert reading(table(COUNTS | {"b3": RNG.integers(100, 900, ROWS)})).dataset.shape == (ROWS, 5)
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        ",WT,,KO,\ngene,1,2,1,2\n",
+        "gene,WT,,KO,\n,1,2,1,2\n",
+        "Table 1,,,,\n,WT,,KO,\ngene,1,2,1,2\n",
+        "strain,WT,WT,KO,KO\nrep,1,2,1,2\ngene,,,,\n",
+    ],
+)
+def test_two_rows_of_headings_are_joined(reading, header):
+    rows = [line.split(",") for line in (header + GENES).splitlines()]
+    for content in (header + GENES, workbook({"Data": rows})):
+        dataset = reading(content).dataset
+        assert (dataset.genes.title, dataset.genes.ids) == ("gene", ["ACTB", "TP53", "MYC"])
+        assert dataset.arrays.ids == ["WT 1", "WT 2", "KO 1", "KO 2"]
+
+
+def test_a_merged_heading_names_all_its_replicates(reading):
+    assert reading("gene,WT,,KO,\n" + GENES).dataset.arrays.ids == ["WT", "WT", "KO", "KO"]
+
+
+def test_a_second_header_of_one_word_is_no_gene(reading):
+    dataset = reading("Hybridization REF,a,b,c,d\ngene_id" + ",normalized_count" * 4 + "\n" + GENES).dataset
+    assert (dataset.shape, dataset.arrays.ids) == ((3, 4), list("abcd"))
+
+
+@pytest.mark.parametrize(
+    "foot",
+    [
+        "\nValues are log2 ratios\n",
+        "* p below 0.05,,,,\n",
+        "Mean,1,1,1,1\nSD,1,1,1,1\n",
+        ",9.5,10.5,11.5,16.5\n",
+    ],
+)
+def test_footnotes_and_totals_are_left_out_aloud(reading, foot):
+    result = reading("gene,a,b,c,d\n" + GENES + foot)
+    assert result.dataset.genes.ids == ["ACTB", "TP53", "MYC"]
+    assert "no genes" in result.report.notes[0]
+
+
+@pytest.mark.parametrize("last", ["MAX,1,1,1,1", "EMPTY,,,,", ",1,1,1,1", "heat shock protein,1,1,1,1"])
+def test_a_last_gene_is_no_footnote(reading, last):
+    assert reading(f"gene,a,b,c,d\n{GENES}{last}\n").dataset.shape == (4, 4)
+
+
+def test_a_long_table_gets_a_column_for_each_sample_and_repeat(reading):
+    dataset = reading(
+        "Well,Sample Name,Target Name,Dose,CT\nA1,s,ACTB,no,20.5\nA2,s,MYC,no,25.5\nA3,t,MYC,high,24.5\n"
+        "A4,t,ACTB,high,21.5\nA5,t,ACTB,high,21.25\n"
+    ).dataset
+    assert (dataset.genes.ids, dataset.arrays.ids) == (["ACTB", "MYC"], ["s", "t", "t"])
+    assert dataset.arrays.annotations == {"Dose": ["no", "high", "high"]}
+    assert_array_equal(dataset.values, [[20.5, 21.5, 21.25], [25.5, 24.5, np.nan]])
+
+
+def test_rows_with_sample_accessions_are_arrays_unless_the_user_says_otherwise(reading):
+    text = ",age,MAX,T,FDR\nGSM1,30,1.5,2,3\nGSM2,40,4,5,6\n"
+    dataset = reading(text).dataset
+    assert (dataset.genes.ids, dataset.arrays.annotations) == (["MAX", "T", "FDR"], {"age": ["30", "40"]})
+    assert reading(text, transpose=False).dataset.genes.ids == ["GSM1", "GSM2"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",gene,a,b\n912,ACTB,1.5,2\n7,MYC,3,4\n",
+        ",Unnamed: 0,gene,a,b\n0,0,ACTB,1.5,2\n1,1,MYC,3,4\n",
+        "#1.3\n2\t2\t2\t0\nid\tName\tDescription\ta\tb\n0\tACTB\tx\t1\t2\n1\tMYC\ty\t3\t4\n",
+    ],
+)
+def test_row_numbers_are_not_ids(reading, text):
+    assert reading(text).dataset.genes.ids == ["ACTB", "MYC"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("{}/abundance.tsv", "target_id\tlength\teff_length\test_counts\ttpm\ng\t900\t750.5\t{}\t3.5\n"),
+        ("{}.genes.results", "gene_id\tlength\teffective_length\texpected_count\tTPM\ng\t9\t7\t{}\t3.5\n"),
+        ("{}.tab", "Gene ID\tStart\tCoverage\tFPKM\tTPM\ng\t900\t7.5\t3.5\t{}\n"),
+        ("{}.txt", "^SAMPLE = x\n!sample_table_begin\nID_REF\tVALUE\tSD\ng\t{}\t1\n!sample_table_end\n"),
+    ],
+)
+def test_each_programs_values_are_found_in_a_tar(reading, name, text):
+    content = io.BytesIO()
+    with tarfile.open(fileobj=content, mode="w:gz") as archive:
+        for sample, value in (("s1", 10), ("s2", 20)):
+            entry, data = tarfile.TarInfo(name.format(sample)), text.format(value).encode()
+            entry.size = len(data)
+            archive.addfile(entry, io.BytesIO(data))
+    dataset = reading(content.getvalue()).dataset
+    assert (dataset.arrays.ids, dataset.values.tolist()) == (["s1", "s2"], [[10, 20]])
+
+
+def test_counts_by_gene_go_before_counts_by_transcript(reading):
+    levels = ("genes", "isoforms")
+    files = {f"{s}.{level}.results": f"id\texpected_count\n{level}\t5\n" for s in "ab" for level in levels}
+    dataset = reading(zipped(files)).dataset
+    assert (dataset.genes.ids, dataset.arrays.ids) == (["genes"], ["a", "b"])
+
+
+def test_a_table_merged_from_salmons_files_keeps_every_sample(reading):
+    assert reading("Name\tNumReads\tNumReads.1\ng\t1\t2\nh\t3\t4\n").dataset.shape == (2, 2)
+
+
+def test_files_of_one_unknown_layout_are_samples_once_a_column_is_chosen(reading):
+    content = zipped({f"s{i}.csv": f"gene,raw,scaled\ng,{i},0.5\nh,9,0.7\n" for i in (1, 2, 3)})
+    with pytest.raises(ReadError, match="choose one array column"):
+        reading(content)
+    assert reading(content, array_columns="raw").dataset.values[0].tolist() == [1, 2, 3]
+
+
+@pytest.mark.parametrize("compress", [lzma.compress, lambda text: bz2.compress(text, 1)])
+def test_xz_and_quick_bzip2_are_unpacked(reading, compress):
+    assert reading(compress(f"gene,a,b,c,d\n{GENES}".encode())).dataset.shape == (3, 4)
+
+
+def test_a_compression_bomb_is_refused_before_it_reaches_the_disk(saved, tmp_path):
+    bomb = saved(gzip.compress(b"g\t0\t0\n" * 3_000_000))
+    with pytest.raises(InputError, match="unpacks to more than"):
+        Upload(tmp_path, Limits(unpacked_bytes=10_000_000)).files([bomb])
+    assert list(tmp_path.iterdir()) == [bomb]
