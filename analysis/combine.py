@@ -13,10 +13,10 @@ import numpy as np
 
 from analysis.dataset import Axis, Dataset, Positions
 from analysis.errors import InputError
+from analysis.limits import Limits
 from analysis.selection.names import is_id
 from analysis.selection.outcome import CHECK_SCALE, count_note, counted, library_sizes, listed
 
-MAX_CELLS = 200_000_000
 SOURCE_ANNOTATION = "Dataset"
 
 Keep = Literal["shared", "all"]
@@ -31,7 +31,7 @@ class Combined:
 def combine(
     datasets: Mapping[str, Dataset] | Iterable[tuple[str, Dataset]],
     keep: Keep = "shared",
-    max_cells: int = MAX_CELLS,
+    max_cells: int | None = None,
 ) -> Combined:
     """`keep` is "shared" for the ids that every dataset has, or "all"."""
     named = list(datasets.items() if isinstance(datasets, Mapping) else datasets)
@@ -45,6 +45,7 @@ def combine(
     shared = _shared_ids(names, parts, keys)
     places, rows = _place_rows(keys, shared if keep == "shared" else None)
     arrays, array_notes = _join_arrays(names, parts)
+    max_cells = max_cells or Limits().cells
     if rows * len(arrays) > max_cells:
         raise InputError(
             f"Together these are {rows:,} genes × {len(arrays):,} arrays, over the {max_cells:,}-cell limit."

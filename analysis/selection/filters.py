@@ -100,7 +100,10 @@ def keep_count(dataset: Dataset, hits: Positions, least: int, label: str) -> Out
 def _keep_share(dataset: Dataset, hits: Floats | Positions, percent: float, label: str) -> Outcome:
     arrays = len(dataset.arrays)
     kept = keep_genes(dataset, _exceeds_share(hits, arrays, percent))
-    return Outcome(kept, (), Tested(label, 100 * hits / arrays, (percent,)))
+    notes = (
+        [f"The share is in percent: for {percent:.0%}, write {100 * percent:g}."] if 0 < percent < 1 else []
+    )
+    return Outcome(kept, notes, Tested(label, 100 * hits / arrays, (percent,)))
 
 
 def _exceeds_share(hits: Floats | Positions, total: int, percent: float) -> Mask:

@@ -48,6 +48,7 @@ def pick_genes(genes: Axis, names: Iterable[str], by: str | None = None) -> Pick
 def pick_arrays(arrays: Axis, names: Sequence[str], by: str | None = None) -> Positions:
     """In the order of the names. Letter case matters only where it tells two arrays apart."""
     labels = annotation(arrays, by) if by else arrays.ids
+    names = _unlisted(names, [labels])
     matches = _matches([labels], {_fold(name): name for name in names}, _whole)
     if misses := [name for name in names if _fold(name) not in matches]:
         known = listed([*dict.fromkeys(labels)])
@@ -83,7 +84,8 @@ def array_groups(arrays: Axis, by: str | None) -> tuple[list[str], Positions]:
 
 def choose_genes(dataset: Dataset, step: steps.Genes) -> Outcome:
     genes = dataset.genes
-    positions, misses = pick_genes(genes, step.names, step.by)
+    names = _unlisted(step.names, [genes.ids, *genes.annotations.values()])
+    positions, misses = pick_genes(genes, names, step.by)
     chosen = np.zeros(len(genes), bool)
     chosen[positions] = True
     if step.contains:
@@ -103,6 +105,13 @@ def choose_arrays(dataset: Dataset, step: steps.Arrays) -> Outcome:
         labels = annotation(dataset.arrays, step.sort_by)
         columns = np.array(sorted(columns.tolist(), key=lambda column: _natural(labels[column])), np.int64)
     return Outcome(dataset.take_arrays(columns))
+
+
+def _unlisted(names: Sequence[str], columns: Sequence[Sequence[str]]) -> Sequence[str]:
+    """Takes "a,b" for two names, unless something is called that."""
+    if len(names) != 1 or "," not in names[0] or _matches(columns, {_fold(names[0]): names[0]}, _whole):
+        return names
+    return [name.strip() for name in names[0].split(",") if name.strip()] or names
 
 
 def _matches(

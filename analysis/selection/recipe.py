@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
 from analysis.errors import InputError
+from analysis.params import Option
 from analysis.scale import Scale
 from analysis.selection import filter_steps as filters
 from analysis.selection import transform_steps as transforms
@@ -44,6 +45,13 @@ STEPS: dict[str, type[Step]] = {
         transforms.Impute,
     )
 }
+
+
+def _plain_spelling(name: str) -> str:
+    return re.sub(r"[-_ ]", "", name.lower()).replace("centre", "center").replace("ise", "ize")
+
+
+_BY_SPELLING = {_plain_spelling(name): name for name in STEPS}
 
 
 @dataclass(frozen=True)
@@ -90,26 +98,35 @@ def _parse_step(item: Any, position: int) -> Step:
         typed = item["step"]
     else:
         raise InputError(f'Step {position} needs a name, as in {{"step": "log2"}}; it is {item!r:.60}.')
-    name = typed.strip().lower().replace("_", "-")
-    if name not in STEPS:
+    name = _BY_SPELLING.get(_plain_spelling(typed))
+    if name is None:
         raise InputError(f"Step {position}: there is no step {typed!r:.60} (there are: {', '.join(STEPS)}).")
     try:
         if isinstance(item, str):
-            return STEPS[name].parse(_spelled_options(item.partition(":")[2]))
+            return STEPS[name].parse(_spelled_options(item.partition(":")[2], STEPS[name]))
         return STEPS[name].parse({key: value for key, value in item.items() if key != "step"})
     except InputError as error:
         raise step_error(position, name, error) from None
 
 
-def _spelled_options(text: str) -> dict[str, str]:
+def _spelled_options(text: str, step: type[Step]) -> dict[str, str]:
+    declared = {option.name: option for option in step.options()}
     options: dict[str, str] = {}
     # A comma parts two options only before `key=`, since array names hold commas too.
     for pair in filter(str.strip, re.split(r",(?=\s*[\w-]+\s*=)", text)):
         key, equals, value = pair.partition("=")
+        if not equals:  # as in top:500
+            key, value = next(iter(declared), pair), pair
         key = key.strip().lower().replace("-", "_")
-        if not equals:
-            raise InputError(f"write options as key=value, not {pair!r:.60}")
         if key in options:
             raise InputError(f"{key}: is given twice")
-        options[key] = value.strip()
+        options[key] = _plain_value(value.strip(), declared[key]) if key in declared else value
     return options
+
+
+def _plain_value(value: str, option: Option) -> str:
+    if option.choices:
+        return value.lower()
+    if option.kind == "integer" and re.fullmatch(r"\d{1,3}(,\d{3})+", value):
+        return value.replace(",", "")
+    return value.removesuffix("%") if option.kind == "number" and option.maximum == 100 else value

@@ -70,3 +70,7 @@ def test_cv_on_log_ratios_says_that_it_is_meaningless():
     assert "meaningless" in select(dataset_of(abs(VALUES)), "cv").notes[0]
     with pytest.raises(InputError, match="centered"):
         select(dataset_of(VALUES, Scale.INTENSITY), "center", "cv")
+
+
+def test_a_share_typed_as_a_fraction_is_pointed_out():
+    assert "write 80" in select(dataset_of(VALUES), "present:percent=0.8").notes[0]

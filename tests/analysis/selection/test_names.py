@@ -64,3 +64,10 @@ def test_a_wrong_name_is_refused(step, message):
 def test_placeholders_are_not_ids():
     assert not any(map(is_id, ["", " ", "None", "EMPTY", "---", "NA", "n/a", "null"]))
     assert all(map(is_id, ["0", "NAT1", "YAL001C", "nanos"]))
+
+
+def test_commas_part_names_unless_a_name_holds_them():
+    dataset = dataset_of(np.ones((5, 3)), genes=GENES, arrays=Axis.of(["a", "b", "b,a"]))
+    assert rows_after(dataset, "genes:names=p2,p3,exclude=true") == [0, 3]
+    assert select(dataset, "arrays:names=a,b").dataset.arrays.ids == ["a", "b"]
+    assert select(dataset, "arrays:names=b,a").dataset.arrays.ids == ["b,a"]

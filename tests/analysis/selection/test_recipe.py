@@ -43,7 +43,7 @@ def test_a_step_is_read_as_spelled_and_survives_json(spelled, options):
         (["log2", "tpo"], r"Step 2: there is no step 'tpo'.*top"),
         (["log2", "present:percent=120"], r"Step 2 \(present\): percent: .*100"),
         (["top:count=3"], r"Step 1 \(top\): count: no such option \(there are: n\)"),
-        (["top:500"], "key=value"),
+        (["top:many"], "n: should be a valid integer"),
         (["top:n=1,n=2"], "n: is given twice"),
         (["level:above=nan"], "above: .*finite"),
         (["cv:min=3,max=2"], "min .* below max"),
@@ -92,3 +92,18 @@ def test_the_proposed_recipe_leaves_log_values_to_draw(scale, arrays):
     assert len(selected.genes) > 50
     assert selected.scale.is_log
     assert np.nanstd(selected.values) > 0.1
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("top:500", "top:n=500"),
+        ("top:n=2,000", "top:n=2000"),
+        ("Present:Percent=90%,axis=Arrays", "present:percent=90,axis=arrays"),
+        ("centre:Median", "center:genes=median"),
+        ("standardise:arrays", "standardize:axis=arrays"),
+        ("logCPM", "log-cpm"),
+    ],
+)
+def test_a_step_is_understood_as_people_type_it(typed, meant):
+    assert Recipe.from_json([typed]) == Recipe.from_json([meant])
