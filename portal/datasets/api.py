@@ -29,6 +29,7 @@ class DatasetOut(Schema):
     stage: str = Field(alias="revision.reading.stage")
     share: float | None = Field(alias="revision.reading.share", description="Of the stage, from 0 to 1.")
     error: str | None
+    failed_correction: str | None = Field(description="Why the last reading was not taken up, if it was not.")
     genes: int | None = Field(None, alias="revision.reading.outcome.genes")
     arrays: int | None = Field(None, alias="revision.reading.outcome.arrays")
     scale: str | None = Field(None, alias="revision.reading.outcome.scale")
@@ -42,6 +43,10 @@ class DatasetOut(Schema):
     @staticmethod
     def resolve_error(dataset: Dataset) -> str | None:
         return dataset.revision.reading.error or None
+
+    @staticmethod
+    def resolve_failed_correction(dataset: Dataset) -> str | None:
+        return None if dataset.newest == dataset.revision else dataset.newest.reading.error or "Cancelled."
 
     @staticmethod
     def resolve_page(dataset: Dataset) -> str:

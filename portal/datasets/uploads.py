@@ -62,5 +62,8 @@ def storable_name(name: str) -> str:
 
 
 def _name_after(files: Sequence[Mapping[str, Any]]) -> str:
-    first = Path(files[0]["name"].removesuffix(".gz")).stem
-    return tidy_name(first if len(files) == 1 else f"{first} and {len(files) - 1:,} more") or "Untitled"
+    """A matrix names its upload, however many trees and sheets came with it."""
+    largest = max(files, key=lambda file: file["size"])
+    is_main = 3 * largest["size"] >= 2 * sum(file["size"] for file in files)
+    stem = Path((largest if is_main else files[0])["name"].removesuffix(".gz")).stem
+    return tidy_name(stem if is_main else f"{stem} and {len(files) - 1:,} more") or "Untitled"

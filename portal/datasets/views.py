@@ -22,7 +22,7 @@ from portal.datasets.uploads import add_dataset, delete_dataset
 from portal.jobs.models import Job
 from portal.owned import editable_or_404, visible_or_404
 
-RECENT_RESULTS = 12
+RECENT_RESULTS = 8
 
 
 @require_safe

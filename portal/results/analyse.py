@@ -62,7 +62,8 @@ def preview(request: HttpRequest, id: UUID) -> JsonResponse:
 
 def _run(request: HttpRequest, dataset: Dataset, plan: Plan) -> HttpResponse:
     if plan.problems:
-        return _page(request, dataset, plan, "Nothing has been run yet: see the marked options.")
+        complaints = [text for fieldset in (*plan.steps, plan.options) for text in fieldset.complaints]
+        return _page(request, dataset, plan, " ".join(["Nothing has been run yet.", *complaints]))
     outlook = _outlook(request, dataset, plan)
     # A sketch is no ground for saying that a step leaves nothing.
     if outlook.refusal and not (outlook.estimated and outlook.genes is None):

@@ -6,8 +6,9 @@ from functools import cache
 from typing import Any, Self
 
 from django.http import QueryDict
+from django.utils.text import capfirst
 
-from analysis.params import Option, Params, ParamsError
+from analysis.params import Option, Params, ParamsError, Seeded
 from analysis.render.view import Colouring
 from portal.results.wording import choice_label, field_label
 
@@ -73,13 +74,21 @@ class Fieldset:
         return self.problems.get("", "")
 
     @property
+    def complaints(self) -> list[str]:
+        """The problems as sentences, for showing away from their fields."""
+        labels = {name: f"{field.label}: " for name, field in self.named.items()}
+        texts = [labels.get(name, "") + text.rstrip(".") for name, text in self.problems.items()]
+        return [f"{capfirst(text)}." for text in texts]
+
+    @property
     def named(self) -> dict[str, Field]:
         """For a template that lays out its own: `{% include "results/field.html" with field=named.k %}`."""
         return {option.name: self._field(option) for option in options_of(self.declared)}
 
     @property
     def fields(self) -> list[Field]:
-        return [field for name, field in self.named.items() if not self._is_of_picture(name)]
+        fields = [field for name, field in self.named.items() if not self._is_of_picture(name)]
+        return sorted(fields, key=lambda field: field.option.name in Seeded.model_fields)
 
     @property
     def picture_fields(self) -> list[Field]:

@@ -14,6 +14,7 @@ const touched = new Set([...form.querySelectorAll("[aria-invalid=true]")].map(({
 
 let asking = null;
 let stale = false;
+let justRefused = !complaint.hidden; // why Run was refused stays until something is changed
 
 /** Resolves to the answer for the form as it stands, or to null if there is none. */
 export function refresh() {
@@ -70,10 +71,9 @@ function show(answer) {
     : "";
   const refused = answer.steps.findIndex((step) => step?.refusal);
   const begun = [...touched].some((name) => name.startsWith("params-"));
-  say(
-    complaint,
-    refused >= 0 ? `Step ${refused + 1} stops the recipe` : (answer.refusal ?? (begun && problems.params)),
-  );
+  const reason = refused >= 0 ? `Step ${refused + 1} stops the recipe` : answer.refusal;
+  if (!justRefused) say(complaint, reason ?? (begun && problems.params));
+  justRefused = false;
   say(notes, answer.notes.join(" "));
   // So that reloading, or coming back from a result, finds the form as it was.
   if (query) history.replaceState(null, "", `?${query}`);

@@ -1,6 +1,6 @@
 // The dataset page's plots, from an analysis.summary.Summary.
 
-import { formatNumber, pageData } from "../plots/dom.js";
+import { pageData } from "../plots/dom.js";
 import { heatmap } from "../plots/heatmap.js";
 import { histogram } from "../plots/histogram.js";
 import { lines } from "../plots/lines.js";
@@ -56,17 +56,25 @@ draw("plot-correlations", heatmap, () => {
 });
 
 draw("table-correlations", table, () => {
-  const [named, mean] = [correlated(), (row) => row.reduce((sum, r) => sum + r, 0) / row.length];
-  const rows = withOthers().map((row, i) => ({ name: named[i], r: mean(row) }));
+  const named = correlated();
+  const rows = withOthers().map((others, i) => {
+    const r = Math.max(...others);
+    return {
+      name: named[i],
+      r,
+      closest: named[correlations.r[i].findIndex((own, j) => j !== i && own === r)],
+    };
+  });
   return {
-    label: "Arrays by their mean correlation",
-    rows: rows.sort((a, b) => (a.r || -2) - (b.r || -2)),
+    label: "Each array's closest other",
+    rows: rows.sort((a, b) => a.r - b.r || 0),
     columns: [
       { title: "Array", value: ({ name }) => name },
+      { title: "Closest", value: ({ closest }) => closest ?? "none" },
       {
-        title: "Mean r with the others",
+        title: "r",
         value: ({ r }) => r,
-        render: ({ r }) => formatNumber(r) || "does not vary",
+        render: ({ r }) => (Number.isFinite(r) ? r.toFixed(3) : ""),
         numeric: true,
       },
     ],

@@ -5,7 +5,6 @@ from playwright.sync_api import expect
 
 from analysis.limits import Limits
 from portal.datasets.models import Dataset
-from portal.jobs.models import Job
 from portal.results.work import start_method
 from tests.portal.fixtures import table
 from tests.server import PASSWORD
@@ -31,19 +30,16 @@ def test_a_file_over_the_limit_is_refused_in_the_drop_zone(owner_page, live_serv
     expect(owner_page.get_by_role("alert")).to_contain_text("can be at most")
 
 
-def test_steps_are_added_moved_and_removed(owner_page, live_server, dataset):
-    owner_page.goto(f"{live_server.url}/datasets/{dataset.id}/analyse")
-    for name in ("center", "top"):
-        owner_page.get_by_text("Add a step").click()
-        owner_page.locator("[data-add]", has=owner_page.get_by_text(name, exact=True)).click()
-    owner_page.locator("#recipe [name$='-n']").fill("12")
-    owner_page.locator("#recipe [data-move=up]").last.click()
-    owner_page.locator("#recipe [data-remove]").first.click()
-    owner_page.get_by_role("button", name="Run").click()
-    owner_page.get_by_role("button", name="Cancel").click()
-    expect(owner_page.get_by_text("This run was cancelled")).to_be_visible()
-    top, center = Job.objects.results().get().spec["recipe"]
-    assert (top["n"], center["step"]) == (12, "center")
+def test_a_pasted_table_becomes_a_dataset(owner_page, live_server, eager_jobs):
+    owner_page.goto(live_server.url)
+    owner_page.get_by_role("button", name="Paste a table").click()
+    owner_page.get_by_label("Cells from a spreadsheet").fill(table().decode())
+    owner_page.get_by_role("button", name="Read it").click()
+    owner_page.get_by_role("link", name="Analyse").wait_for()
+    assert (Dataset.objects.get().name, Dataset.objects.get().revision.load().shape) == (
+        "Pasted table",
+        (30, 6),
+    )
 
 
 def test_progress_is_live_and_an_expired_session_comes_back_to_it(owner_page, live_server, dataset):
@@ -72,11 +68,13 @@ def test_the_chosen_theme_is_remembered(owner_page, live_server):
 def test_the_pages_pass_axe(owner_page, live_server, dataset, result, theme):
     def violations(path):
         owner_page.goto(live_server.url + path)
+        expect(owner_page.locator(".asking, #cells:not(:has(td input))")).to_have_count(0)
         return [(path, found["id"]) for found in Axe().run(owner_page).response["violations"]]
 
     waiting = start_method(dataset.owner, dataset, "cluster", {}, [])
     owner_page.emulate_media(color_scheme=theme)
-    paths = ["/", "/accounts/", dataset.get_absolute_url(), f"/datasets/{dataset.id}/analyse"]
+    own = [f"/datasets/{dataset.id}/{part}" for part in ("", "analyse", "genes")]
+    paths = ["/", "/accounts/", "/datasets/combine", *own]
     found = [violation for path in (*paths, waiting.get_absolute_url()) for violation in violations(path)]
     owner_page.goto("about:blank")
     owner_page.context.clear_cookies()

@@ -50,7 +50,8 @@ def test_a_failed_correction_leaves_the_dataset_in_use(dataset, as_owner):
     failed = correct(as_owner, dataset, {"role-2": "array"})
     assert (failed.newest.reading.state, failed.revision) == ("failed", dataset.revision)
     assert "That correction could not be read" in as_owner.get(dataset.get_absolute_url()).text
-    assert as_owner.get(f"/api/datasets/{dataset.id}").json()["state"] == "done"
+    answer = as_owner.get(f"/api/datasets/{dataset.id}").json()
+    assert (answer["state"], "gene 0" in answer["failed_correction"]) == ("done", True)
     assert make_result(failed).is_done
 
 
