@@ -1,24 +1,34 @@
-"""Reading Excel workbooks. A sheet is turned into a table of text, and then read like any other."""
+"""Excel workbooks.
+
+A sheet is read by turning it into a table of text. Its XML is written here, because the usual libraries round
+numbers to 16 digits and take seconds for a genome.
+"""
 
 import csv
 import datetime
 import re
 import zipfile
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import IO, Any
+from itertools import chain
+from pathlib import Path
+from typing import Any
+from xml.sax.saxutils import escape
 
+from analysis.dataset import Dataset
 from analysis.errors import InputError
+from analysis.formats.excel_size import check_size
 from analysis.formats.report import ReadError, listed, quoted
 from analysis.formats.table import Table
-from analysis.formats.upload import BLOCK_BYTES, DAMAGED, File, Upload
+from analysis.formats.upload import DAMAGED, File, Upload
+from analysis.formats.writing import Labelled, blocks_of, heading_rows, plain_margins
 
-# A sheet is held in memory whole, at many times the cost of text.
-MOST_CELLS = 25_000_000
-MOST_BYTES = 1_500_000_000
-_FILLED_CELL = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]+)(\d+)["'][^>/]*>""")
-_SHARED_TEXT = re.compile(rb"""t=["']s["'][^>]*>\s*<[\w:]*v>(\d{1,9})""")
+SAMPLE_SHEET = "Sample sheet"
+_MOST_ROWS, _MOST_COLUMNS, _LONGEST_TEXT = 1_048_576, 16_384, 32_767
+_SCHEMAS = "http://schemas.openxmlformats.org"
+_MAIN = f'xmlns="{_SCHEMAS}/spreadsheetml/2006/main"'
+_RELATIONS = f"{_SCHEMAS}/officeDocument/2006/relationships"
+_NEEDS_CODE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
 
 def is_workbook(file: File) -> bool:
@@ -32,7 +42,7 @@ class Workbook:
         self.name, self._upload = file.name, upload
         with self._refusing_damage(), file.path.open("rb") as stream:
             if file.start.startswith(b"PK"):
-                self._check_size(file)
+                check_size(file, upload)
             self._book = calamine.CalamineWorkbook.from_filelike(stream)
         sheets = [s for s in self._book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
         sheets.sort(key=lambda sheet: sheet.visible != calamine.SheetVisibleEnum.Visible)
@@ -76,67 +86,6 @@ class Workbook:
                 "Save it again as .xlsx or CSV."
             ) from None
 
-    def _check_size(self, file: File) -> None:
-        """Measures the sheets before they are loaded: two far-flung cells would claim all between them."""
-        with zipfile.ZipFile(file.path) as archive:
-            names = archive.namelist()
-            if "xl/workbook.xml" not in names:
-                raise InputError(
-                    f"{self.name} is an office document, but no .xlsx workbook. "
-                    "Save the table as .xlsx or CSV."
-                )
-            self._spend(sum(entry.file_size for entry in archive.infolist()))
-            lengths = [0]
-            for block in _blocks(archive, "xl/sharedStrings.xml"):
-                rest, *texts = map(len, re.split(rb"<(?:\w+:)?si\b", block))
-                lengths[-1] += rest
-                lengths += texts
-            for name in names:
-                if name.startswith("xl/") and name.endswith(".xml") and "sharedStrings" not in name:
-                    self._check_sheet(_blocks(archive, name), lengths[1:])
-
-    def _check_sheet(self, blocks: Iterator[bytes], shared_lengths: list[int]) -> None:
-        height = width = unnumbered = text = 0
-        for block in blocks:
-            if cells := _FILLED_CELL.findall(block):
-                height = max(height, *(int(row[:12]) for row in {row for _, row in cells}))
-                width = max(width, *map(_column_number, {letters for letters, _ in cells}))
-            if b"<c>" in block or b"<c t" in block:  # a cell need not say where it is
-                rows = block.split(b"<row")
-                unnumbered += len(rows) - 1
-                width = max(width, *(row.count(b"<c") for row in rows[1:] or rows))
-            uses = Counter(map(int, _SHARED_TEXT.findall(block)))
-            text += sum(shared_lengths[i] * count for i, count in uses.items() if i < len(shared_lengths))
-            height = max(height, unnumbered)
-            self._upload.limits.check_cells(height, width)
-            if height * width > MOST_CELLS:
-                raise InputError(f"{self.name} has a sheet of over {MOST_CELLS:,} cells. Save it as CSV.")
-        self._spend(text)
-
-    def _spend(self, size: int) -> None:
-        self._upload.spend(size)
-        if size > MOST_BYTES:
-            raise InputError(f"{self.name} is too large to open as a workbook. Save the sheet as CSV.")
-
-
-def _blocks(archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:
-    if name in archive.NameToInfo:
-        with archive.open(name) as part:
-            while block := part.read(BLOCK_BYTES):
-                yield block + _rest_of_cell(part)
-
-
-def _rest_of_cell(part: IO[bytes]) -> bytes:
-    """Reads on to the end of a cell, so that none is cut in two."""
-    rest = b""
-    while not rest.endswith(b"c>") and len(rest) < 1000 and (more := part.read(1)):
-        rest += more
-    return rest
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((code - 64) * 26**power for power, code in enumerate(reversed(letters.upper()[:8])))
-
 
 def _shown(cell: Any) -> Any:
     """A cell as Excel shows it, with every digit."""
@@ -149,3 +98,68 @@ def _shown(cell: Any) -> Any:
     if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
         return cell.date()
     return getattr(cell, "value", cell)  # an error, such as #DIV/0!
+
+
+def write_xlsx(dataset: Dataset, path: Path) -> None:
+    left, top = plain_margins(dataset)
+    if dataset.shape[0] + len(top) >= _MOST_ROWS or dataset.shape[1] + len(left) > _MOST_COLUMNS:
+        raise InputError(
+            f"An Excel sheet holds at most {_MOST_ROWS:,} rows and {_MOST_COLUMNS:,} columns. Write a .tsv."
+        )
+    sheets = {"Values": chain(_text_rows(heading_rows(dataset, left, top)), _gene_rows(dataset, left))}
+    if described := dataset.arrays.annotations:
+        rows = zip(dataset.arrays.ids, *described.values(), strict=True)
+        sheets[SAMPLE_SHEET] = chain(_text_rows([["Array", *described]]), _text_rows(rows))
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, xml in _packaging(list(sheets)).items():
+            archive.writestr(name, xml)
+        for number, pieces in enumerate(sheets.values(), 1):
+            large = dataset.values.size > 30_000_000
+            with archive.open(f"xl/worksheets/sheet{number}.xml", "w", force_zip64=large) as part:
+                for piece in chain([f"<worksheet {_MAIN}><sheetData>"], pieces, ["</sheetData></worksheet>"]):
+                    part.write(piece.encode())
+
+
+def _text_cell(text: str) -> str:
+    coded = _NEEDS_CODE.sub(lambda match: f"_x{ord(match[0]):04X}_", text[:_LONGEST_TEXT])
+    return f'<c t="inlineStr"><is><t xml:space="preserve">{escape(coded)}</t></is></c>' if text else "<c/>"
+
+
+def _text_rows(rows: Iterable[Sequence[str]]) -> Iterator[str]:
+    return (f"<row>{''.join(map(_text_cell, row))}</row>" for row in rows)
+
+
+def _gene_rows(dataset: Dataset, left: Labelled) -> Iterator[str]:
+    for rows, numbers in blocks_of(dataset.values):
+        lines = numbers.write_csv(include_header=False, null_value="").splitlines()
+        labels = zip(*(cells[rows] for _, cells in left), strict=True)
+        xml = "".join(
+            f"<row>{''.join(map(_text_cell, texts))}<c><v>{line.replace(',', '</v></c><c><v>')}</v></c></row>"
+            for texts, line in zip(labels, lines, strict=True)
+        )
+        yield xml.replace("<c><v></v></c>", "<c/>")
+
+
+def _packaging(names: list[str]) -> dict[str, str]:
+    kind = "application/vnd.openxmlformats-officedocument.spreadsheetml"
+    parts = {number: f"worksheets/sheet{number}.xml" for number in range(1, len(names) + 1)}
+    types = "".join(
+        f'<Override PartName="/xl/{p}" ContentType="{kind}.worksheet+xml"/>' for p in parts.values()
+    )
+    tabs = "".join(f'<sheet name="{name}" sheetId="{n}" r:id="rId{n}"/>' for n, name in enumerate(names, 1))
+    return {
+        "[Content_Types].xml": (
+            f'<Types xmlns="{_SCHEMAS}/package/2006/content-types">'
+            '<Default Extension="rels" '
+            'ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
+            f'<Override PartName="/xl/workbook.xml" ContentType="{kind}.sheet.main+xml"/>{types}</Types>'
+        ),
+        "_rels/.rels": _links("officeDocument", {1: "xl/workbook.xml"}),
+        "xl/workbook.xml": f'<workbook {_MAIN} xmlns:r="{_RELATIONS}"><sheets>{tabs}</sheets></workbook>',
+        "xl/_rels/workbook.xml.rels": _links("worksheet", parts),
+    }
+
+
+def _links(kind: str, parts: dict[int, str]) -> str:
+    links = (f'<Relationship Id="rId{n}" Type="{_RELATIONS}/{kind}" Target="{p}"/>' for n, p in parts.items())
+    return f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">{"".join(links)}</Relationships>'

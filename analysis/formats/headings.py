@@ -59,8 +59,9 @@ SHORT_STATISTIC = _any_of(r"[tbfzpqk]|lr|se|df|stat|score|z score|lods|diff|diff
 # Numbers that describe a sample, in a table with a row for each.
 SAMPLE_ATTRIBUTE = _any_of(r"age|sex|batch|group|class|label|cluster|time|day|dose|rep|replicate")
 
-# These two are matched against the start of a name as it is.
-GENE_NAME = _any_of(r"ENS[A-Z]*[GT]\d|ILMN_|A_\d\d_P|Y[A-P][LR]\d{3}[WC]|AT\dG\d{5}|.*_[as]t$|\S+ \(\d+\)$")
+# These are matched against the start of a name as it is.
+PROBE_NAME = re.compile(r".*_[as]t$|ILMN_|A_\d\d_P")
+GENE_NAME = _any_of(PROBE_NAME.pattern, r"ENS[A-Z]*[GT]\d|Y[A-P][LR]\d{3}[WC]|AT\dG\d{5}|\S+ \(\d+\)$")
 SAMPLE_NAME = re.compile(r"(GSM|[SED]RR|ACH-)\d|TCGA[-.]|GTEX[-.]")
 
 

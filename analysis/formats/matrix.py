@@ -94,17 +94,18 @@ def _is_transposed(
     if options.transpose is not None or layout.first_array:
         return bool(options.transpose)
     corner, labels, width = layout.names[0].lower(), [row[0].strip() for row in rows], len(layout.names)
+    of_samples = corner.startswith(("sample", "patient", "subject"))  # Xena heads its genes so, too
     wide = width > max(50, 2 * table.line_count)
     if (
         (corner == "time" and all(map(NUMBER_LIKE.fullmatch, labels)))
-        or (wide and re.match("sample|patient|subject", corner))
+        or (wide and of_samples)
         or all(map(SAMPLE_NAME.match, labels))
         or (wide and 2 * sum(map(bool, map(GENE_NAME.match, layout.names))) > width)
     ):
         report.notes.append("The rows are taken as arrays, and the columns as genes, by their names.")
         return True
-    if wide and width > 1000:
-        report.notes.append("There are far more columns than rows. If the columns are genes, transpose.")
+    if (wide and width > 1000) or (of_samples and table.line_count < 1000):
+        report.notes.append("The rows are taken as genes. If they are samples, choose to transpose.")
     return False
 
 
@@ -161,7 +162,8 @@ def _typed(table: Table, cells: list[str]) -> list[str]:
 
 def _top_rows(table: Table, layout: Layout, arrays: list[int]) -> dict[str, list[str]]:
     rows = [_typed(table, fitted(table, record, layout.names, pad=True)) for record in layout.top]
-    labels = (row[0].upper() if row[0].upper() in (*ARRAY_ROWS, "AID") else row[0] for row in rows)
+    typed = (row[0] or next(filter(None, row[: arrays[0]]), "") for row in rows)
+    labels = (label.upper() if label.upper() in (*ARRAY_ROWS, "AID") else label for label in typed)
     names = distinct_names(label or f"Line {r.line}" for label, r in zip(labels, layout.top, strict=True))
     return {name: [row[i] for i in arrays] for name, row in zip(names, rows, strict=True)}
 

@@ -27,6 +27,7 @@ _HEADINGS = [
     re.compile(rf"(?P<measure>{_ANY}) (?P<sample>.+)"),
 ]
 _REPLICATE = re.compile(r"(r|rep|replicate)? ?\d+")
+_REPLICATED = re.compile(rf"(.+?) {_REPLICATE.pattern}")
 
 
 def choose_measure(columns: list[Candidate]) -> None:
@@ -37,17 +38,27 @@ def choose_measure(columns: list[Candidate]) -> None:
             families[found["measure"]][column] = found["sample"]
     for measure in sorted(families, key=_rank):
         family = families[measure]
-        samples, others = set(family.values()), [column for column in columns if column not in family]
-        bare = [column for column in others if column.words in samples]
-        # "signal 1" beside "control 1", or "norm liver" beside "tumour liver", may well be two samples.
-        if all(map(_REPLICATE.fullmatch, samples)):
-            others = [column for column in others if any(column in each for each in families.values())]
-        elif _rank(measure) == len(_MEASURES) - 1:
-            others = bare
-        if len(samples) > 1 and samples <= {end for column in others for end in _ends(column.words)}:
+        samples = set(family.values())
+        bare = {column for column in columns if column.words in samples}
+        witnesses = _witnesses(measure, families, columns)
+        if len(samples) > 1 and samples <= {end for column in witnesses for end in _ends(column.words)}:
             derived = len(bare) == len(samples) and _rank(measure) > _LAST_RAW
-            _keep(columns, set(bare if derived else family), "plain values" if derived else quoted(measure))
+            _keep(columns, bare if derived else set(family), "plain values" if derived else quoted(measure))
             return
+
+
+def _witnesses(
+    measure: str, families: dict[str, dict[Candidate, str]], columns: list[Candidate]
+) -> list[Candidate]:
+    """The columns that could hold another measure of the same samples, rather than further samples."""
+    family = families[measure]
+    samples, others = set(family.values()), [column for column in columns if column not in family]
+    if all(map(_REPLICATE.fullmatch, samples)):  # "signal 1" beside "control 1"
+        return [column for column in others if any(column in each for each in families.values())]
+    if _rank(measure) == len(_MEASURES) - 1:  # "norm liver" beside "tumour liver"
+        return [column for column in others if column.words in samples]
+    stems = samples | {column.words for column in family}  # "liver count" beside "liver count 2"
+    return [c for c in others if not ((found := _REPLICATED.fullmatch(c.words)) and found[1] in stems)]
 
 
 def _rank(measure: str) -> int:

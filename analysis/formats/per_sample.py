@@ -11,10 +11,13 @@ import numpy as np
 from analysis.dataset import Axis, Dataset
 from analysis.errors import InputError
 from analysis.formats.layout import Layout, headerless
+from analysis.formats.matrix import read_matrix
 from analysis.formats.options import ReadOptions
-from analysis.formats.report import Report, quoted
+from analysis.formats.recognition import find_layout
+from analysis.formats.report import ReadError, Report, listed, quoted
 from analysis.formats.table import Table
 from analysis.limits import Limits
+from analysis.scale import Scale
 
 STAR = "STAR gene counts"
 # The heading that gives a program away, its format, and the heading of its values.
@@ -33,7 +36,7 @@ _ENDINGS = re.compile(
 )
 
 
-def recognise(table: Table, options: ReadOptions) -> tuple[Layout, ReadOptions] | None:
+def _recognise(table: Table, options: ReadOptions) -> tuple[Layout, ReadOptions] | None:
     """How to read a counting program's file, if this is one."""
     first = [cell.strip() for cell in table.head[0].cells]
     chosen: tuple[str, ...]
@@ -54,7 +57,7 @@ def recognise(table: Table, options: ReadOptions) -> tuple[Layout, ReadOptions] 
 
 def find_samples(tables: list[Table], options: ReadOptions) -> list[Table]:
     """The tables that hold one sample each: a known program's, or several that are laid out alike."""
-    known = [table for table in tables if recognise(table, options)]
+    known = [table for table in tables if _recognise(table, options)]
     if len(known) > 1 or len(tables) < 2:
         return known
     headers = [table.head[0].cells for table in tables]
@@ -64,6 +67,41 @@ def find_samples(tables: list[Table], options: ReadOptions) -> list[Table]:
         or (len(tables) > 2 and all(header == headers[0] for header in headers))
     )
     return tables if alike else known
+
+
+def read_samples(tables: list[Table], options: ReadOptions, limits: Limits, report: Report) -> Dataset:
+    tables = sorted(
+        tables, key=lambda t: [p.zfill(12) if p.isdecimal() else p for p in re.split(r"(\d+)", t.name)]
+    )
+    limits.check_cells(max(table.line_count for table in tables), len(tables))
+    samples: list[Dataset] = []
+    for table in tables:
+        layout, chosen = _recognise(table, options) or (find_layout(table, options), options)
+        if samples and layout.format != report.format:
+            raise InputError(
+                f"{table.name} ({layout.format}) is not of a kind with {tables[0].name} ({report.format})."
+            )
+        report.notes.clear()  # every file would say the same
+        sample = read_matrix(table, layout, chosen, limits, report).dataset
+        # Files nearly always list the same genes, which are then held once.
+        same = samples and sample.genes.ids == samples[0].genes.ids
+        samples.append(replace(sample, genes=samples[0].genes) if same else sample)
+    if not options.array_columns:
+        for column in report.columns:
+            column.reason = {"array": "holds the values", "ignored": "is not the value"}.get(
+                column.role, column.reason
+            )
+        if report.format == STAR:
+            samples = _choose_strand(samples, report)
+    if len(samples[0].arrays) > 1:
+        raise ReadError(
+            f"Each file has the columns {listed(list(samples[0].arrays.ids))}. If a file is one sample, "
+            "choose one array column. Otherwise upload each as a dataset of its own.",
+            "array_columns",
+        )
+    report.scale = Scale.COUNT if report.format.endswith(" counts") and not options.array_columns else None
+    report.format += f", {len(tables):,} files" if len(tables) > 1 else ""
+    return _join_samples([table.name for table in tables], samples, limits, report)
 
 
 def _once(heading: str, names: list[str]) -> bool:
@@ -78,7 +116,7 @@ def _is_htseq(table: Table) -> bool:
     )
 
 
-def choose_strand(samples: list[Dataset], report: Report) -> list[Dataset]:
+def _choose_strand(samples: list[Dataset], report: Report) -> list[Dataset]:
     """STAR counts three ways. A stranded library puts nearly all its reads on one strand."""
     _, forward, reverse = sum(np.nansum(sample.values, axis=0) for sample in samples)  # type: ignore[misc]
     chosen = 1 if forward > 4 * reverse else 2 if reverse > 4 * forward else 0
@@ -90,7 +128,7 @@ def choose_strand(samples: list[Dataset], report: Report) -> list[Dataset]:
     return [sample.take_arrays(np.array([chosen])) for sample in samples]
 
 
-def join_samples(files: Sequence[str], samples: list[Dataset], limits: Limits, report: Report) -> Dataset:
+def _join_samples(files: Sequence[str], samples: list[Dataset], limits: Limits, report: Report) -> Dataset:
     """Puts one-array datasets side by side, by gene id."""
     genes = samples[0].genes
     arrays = Axis.of(_sample_names(files), "Array")

@@ -13,7 +13,7 @@ from analysis.errors import InputError
 from analysis.formats import cdt, geo, per_sample
 from analysis.formats.cells import NUMBER_LIKE
 from analysis.formats.cls import is_cls
-from analysis.formats.excel import Workbook, is_workbook
+from analysis.formats.excel import SAMPLE_SHEET, Workbook, is_workbook
 from analysis.formats.foreign import what_else
 from analysis.formats.long import widened
 from analysis.formats.matrix import Matrix, read_matrix
@@ -23,10 +23,8 @@ from analysis.formats.report import ReadError, Report, listed, quoted
 from analysis.formats.scales import infer_scale
 from analysis.formats.table import START, Table, open_text
 from analysis.formats.upload import File, Upload
-from analysis.formats.xlsx import SAMPLE_SHEET
 from analysis.heatmap import Heatmap
 from analysis.limits import Limits
-from analysis.scale import Scale
 from analysis.sheets import Sheet, attach
 from analysis.sheets.reading import cls_sheet, table_sheet
 from analysis.tree import Tree
@@ -132,7 +130,7 @@ def _read_main(parts: _Parts, options: ReadOptions, limits: Limits, report: Repo
     ):
         matrix = _read_workbook(books.pop(0), parts, options, limits, report)
     elif samples:
-        matrix = Matrix(_read_samples(samples, options, limits, report))
+        matrix = Matrix(per_sample.read_samples(samples, options, limits, report))
     else:
         table = others.pop()
         matrix = read_matrix(table, find_layout(table, options), options, limits, report)
@@ -182,41 +180,6 @@ def _likeliest_sheet(book: Workbook) -> tuple[str, Table]:
             break
     most = max(numbers for numbers, _, _ in found)
     return next((name, table) for numbers, name, table in found if 2 * numbers >= most)
-
-
-def _read_samples(tables: list[Table], options: ReadOptions, limits: Limits, report: Report) -> Dataset:
-    tables = sorted(
-        tables, key=lambda t: [p.zfill(12) if p.isdecimal() else p for p in re.split(r"(\d+)", t.name)]
-    )
-    limits.check_cells(max(table.line_count for table in tables), len(tables))
-    samples: list[Dataset] = []
-    for table in tables:
-        layout, chosen = per_sample.recognise(table, options) or (find_layout(table, options), options)
-        if samples and layout.format != report.format:
-            raise InputError(
-                f"{table.name} ({layout.format}) is not of a kind with {tables[0].name} ({report.format})."
-            )
-        report.notes.clear()  # every file would say the same
-        sample = read_matrix(table, layout, chosen, limits, report).dataset
-        # Files nearly always list the same genes, which are then held once.
-        same = samples and sample.genes.ids == samples[0].genes.ids
-        samples.append(replace(sample, genes=samples[0].genes) if same else sample)
-    if not options.array_columns:
-        for column in report.columns:
-            column.reason = {"array": "holds the values", "ignored": "is not the value"}.get(
-                column.role, column.reason
-            )
-        if report.format == per_sample.STAR:
-            samples = per_sample.choose_strand(samples, report)
-    if len(samples[0].arrays) > 1:
-        raise ReadError(
-            f"Each file has the columns {listed(list(samples[0].arrays.ids))}. If a file is one sample, "
-            "choose one array column. Otherwise upload each as a dataset of its own.",
-            "array_columns",
-        )
-    report.scale = Scale.COUNT if report.format.endswith(" counts") and not options.array_columns else None
-    report.format += f", {len(tables):,} files" if len(tables) > 1 else ""
-    return per_sample.join_samples([table.name for table in tables], samples, limits, report)
 
 
 def _read_trees(tables: list[Table], matrix: Matrix) -> list[Tree | None]:

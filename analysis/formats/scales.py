@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from analysis.dataset import Floats
+from analysis.formats.headings import PROBE_NAME
 from analysis.scale import Scale
 
 _SAMPLED_CELLS = 60_000
 _HIGHEST_LOG = 32  # no instrument counts to 2³²
-_PROBE = re.compile(r".*_[as]t$|ILMN_|A_\d\d_P")
 
 
 class Inference(NamedTuple):
@@ -30,7 +30,7 @@ def infer_scale(values: Floats, ids: Sequence[str], labels: str = "") -> Inferen
         return Inference(Scale.LOG_RATIO, "The values give no hint of their scale.")
     if (cells < 0).any():
         return _signed(rows, cells)
-    probes = 2 * sum(bool(_PROBE.match(name)) for name in ids[-100:]) > len(ids[-100:])
+    probes = 2 * sum(bool(PROBE_NAME.match(name)) for name in ids[-100:]) > len(ids[-100:])
     if not (cells % 1).any():
         if probes:
             return Inference(Scale.INTENSITY, "The values are whole numbers, but the ids are array probes.")

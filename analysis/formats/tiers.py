@@ -1,7 +1,7 @@
 """Headers of two rows, such as a spreadsheet's merged "Control" over "Rep 1" and "Rep 2"."""
 
 from collections import Counter
-from itertools import accumulate, islice
+from itertools import islice
 
 from analysis.formats.cells import MISSING, NUMBER_LIKE
 from analysis.formats.headings import is_corner
@@ -38,7 +38,9 @@ def row_above(table: Table, record: Record) -> Record | None:
 def _spread_over(upper: Record, lower: Record) -> list[str]:
     """A heading for each cell of `lower`. A merged cell's text is stored in its first column only."""
     own = [cell.strip() for cell in upper.cells] + [""] * len(lower.cells)
-    spread = own[:1] + list(accumulate(own[1:], lambda last, cell: cell or last))
+    spread = own.copy()
+    for i in range(2, len(spread)):
+        spread[i] = spread[i] or spread[i - 1]
     return [spread[i] if cell.strip() else own[i] for i, cell in enumerate(lower.cells)]
 
 

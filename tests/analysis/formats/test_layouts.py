@@ -51,6 +51,7 @@ def test_of_several_measures_for_each_sample_one_is_taken(reading, kept, others)
         ["norm liver", "norm lung", "tumour liver", "tumour lung"],
         ["signal 1", "signal 2", "control 1", "control 2"],
         ["wt_count", "ko_count", "wt_drug_count", "ko_drug_count"],
+        ["wt_count", "ko_count", "wt_count.1", "ko_count.1"],
         ["control", "t1", "t2", "t3"],
     ],
 )
@@ -203,3 +204,12 @@ def test_a_compression_bomb_is_refused_before_it_reaches_the_disk(saved, tmp_pat
     with pytest.raises(InputError, match="unpacks to more than"):
         Upload(tmp_path, Limits(unpacked_bytes=10_000_000)).files([bomb])
     assert list(tmp_path.iterdir()) == [bomb]
+
+
+def test_a_short_table_headed_sample_suggests_transposing(reading):
+    assert "transpose" in reading("Sample,ACTB,MYC\nm1,20.5,25\nm2,21,24.5\n").report.notes[0]
+
+
+def test_a_row_of_words_is_named_by_whichever_cell_stands_before_the_arrays(reading):
+    dataset = reading("id,symbol,a,b\n,Sex,M,F\ng,ACTB,1,2\nh,MYC,3,4\n").dataset
+    assert dataset.arrays.annotations == {"Sex": ["M", "F"]}
