@@ -11,9 +11,10 @@ from analysis.components.pca import Components
 from analysis.dataset import Axis, Dataset, Floats
 from analysis.formats import write_table
 from analysis.methods.heatmap_files import VIEW_FOLDER
-from analysis.render.palettes import CATEGORIES
+from analysis.render.palettes import BLANK, CATEGORIES, RAMP
 from analysis.render.tracks import default_tracks, track
 
+_NO_VALUE = "#c9cbcc"
 _THUMBNAIL = (480, 256)
 _DOT = 6  # pixels of radius
 
@@ -36,6 +37,7 @@ def write_components(dataset: Dataset, found: Components, folder: Path) -> None:
         "shares": found.shares.tolist(),
         "annotations": annotations,
         "colour_by": first,
+        "ramp": RAMP[::127],
     }
     view = folder / VIEW_FOLDER
     view.mkdir()
@@ -46,7 +48,11 @@ def write_components(dataset: Dataset, found: Components, folder: Path) -> None:
 
 def _annotation(arrays: Axis, name: str) -> dict[str, Any]:
     """In the colours of its track in the viewer."""
-    return vars(track(arrays, name)) | {"values": list(arrays.annotations[name])}
+    strip = track(arrays, name)
+    # A track leaves an entry with no value almost white, which would not show as a point.
+    colours = [_NO_VALUE if colour == BLANK else colour for colour in strip.colours]
+    legend = [(text, _NO_VALUE if colour == BLANK else colour) for text, colour in strip.legend]
+    return vars(strip) | {"colours": colours, "legend": legend, "values": list(arrays.annotations[name])}
 
 
 def _thumbnail(scores: Floats, colours: list[str]) -> Image.Image:

@@ -1,6 +1,6 @@
 """The options of a search for correlated genes."""
 
-from typing import Literal, Self
+from typing import Literal, Self, cast
 
 from pydantic import Field, model_validator
 
@@ -28,7 +28,7 @@ class Neighbourhood(Params):
 
     @property
     def signed_metric(self) -> Correlation:
-        return {"abs-pearson": "pearson", "abs-uncentered": "uncentered"}.get(self.metric, self.metric)  # type: ignore[return-value]
+        return cast(Correlation, self.metric.removeprefix("abs-"))
 
     @property
     def signs(self) -> tuple[int, ...]:

@@ -1,19 +1,27 @@
 """The genes most correlated with one gene or one profile, from a single pass over the stored values."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from analysis.clustering import metrics
-from analysis.clustering.profiles import check_columns, default_min_overlap, prepare
+from analysis.clustering.profiles import (
+    LEAST_CORRELATION_COLUMNS,
+    check_columns,
+    default_min_overlap,
+    prepare,
+)
 from analysis.clustering.ranks import levels
 from analysis.compute import in_parallel, spans
 from analysis.correlation.options import Neighbourhood, Search
 from analysis.correlation.typed import parse_profile
-from analysis.dataset import Dataset, Floats, Positions
+from analysis.dataset import Axis, Dataset, Floats, Positions
 from analysis.errors import InputError
+from analysis.scale import Scale
 from analysis.selection.names import is_id, pick_genes
+from analysis.selection.outcome import counted
 
 _BLOCK_CELLS = 2**16  # stays in cache between being copied and being measured
 
@@ -60,7 +68,7 @@ class Searcher:
             )
             # A short profile was left short on purpose, so the rule goes by what it can share.
             given = ~np.isnan(profile[self._columns])
-            overlap = asked.min_overlap or max(-(-overlap * int(given.sum()) // len(given)), 3)
+            overlap = asked.min_overlap or max(math.ceil(overlap * given.mean()), LEAST_CORRELATION_COLUMNS)
         else:
             row, notes = self._find(asked.gene or "") if row is None else (row, [])
             profile, name = self.dataset.values[row], genes.ids[row] or f"Row {row + 1:,}"
@@ -71,7 +79,8 @@ class Searcher:
         strengths = strength(r, asked)
         rows = np.flatnonzero(strengths > asked.least_strength)
         rows = rows[np.argsort(-strengths[rows], kind="stable")[: asked.limit]]
-        if not len(rows) and (best := strengths.argmax(), strengths.max() > -np.inf)[1]:
+        best = strengths.argmax()
+        if not len(rows) and strengths[best] > -np.inf:
             notes.append(
                 f"No gene passes the threshold. The nearest is {genes.ids[best]}, with r = {r[best]:.3f}."
             )
@@ -90,7 +99,7 @@ class Searcher:
             )
         exact = [row for row in rows.tolist() if genes.ids[row] == name.strip()] or rows.tolist()
         row = max(exact, key=lambda row: self.present[row])
-        note = f"{len(exact):,} rows bear the name {name!r:.60}. The fullest was used: {genes.ids[row]}, row {row + 1:,}."
+        note = f"{len(exact):,} rows bear the name {name!r:.60}. The fullest was used: {genes.ids[row]}."
         return row, [note] if len(exact) > 1 else []
 
     def _correlations(self, profile: Floats, name: str, asked: Search, overlap: int) -> Floats:
@@ -98,9 +107,13 @@ class Searcher:
         pair = np.array([profile, np.full(len(profile), np.nan)])
         query = prepare(pair, asked.signed_metric, self.dataset.arrays.weights, overlap)
         if query.sparse[0]:
+            count = query.present[0]
+            advice = (
+                " Lower the least overlap to search anyway." if count >= LEAST_CORRELATION_COLUMNS else ""
+            )
             raise InputError(
-                f"{name} has values in only {query.present[0]:,} arrays, and a correlation here needs "
-                f"{overlap:,}.{' Lower the least overlap to search anyway.' * (query.present[0] >= 3)}"
+                f"{name} has values in only {counted(count, 'array')}, and a correlation here needs "
+                f"{overlap:,}.{advice}"
             )
         if query.flat[0]:
             raise InputError(f"{name} does not vary, so nothing correlates with it.")
@@ -120,3 +133,10 @@ class Searcher:
 def strength(r: Floats, options: Neighbourhood) -> Floats:
     """r in the direction looked for. The engine gives exactly 0 to pairs that cannot be compared."""
     return np.where(r == 0, -np.inf, np.max([sign * r for sign in options.signs], axis=0))
+
+
+def warm_up() -> None:
+    """Loads the kernels into a web process, which takes longer than any search."""
+    dataset = Dataset(np.eye(3), Axis.of("abc"), Axis.of("xyz"), Scale.LOG_RATIO)
+    for metric in ("pearson", "spearman"):
+        Searcher(dataset).search(Search(gene="a", metric=metric))

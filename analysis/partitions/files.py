@@ -19,7 +19,6 @@ from analysis.render.figure import write_overview
 from analysis.render.scaling import resolve
 from analysis.render.view import Colouring
 
-TRACK = "Partition"
 _MOST_PROFILE_POINTS = 240
 
 
@@ -43,14 +42,20 @@ def _whole(result: Partitioned) -> Heatmap:
     """The whole selection in partition order, with the partitions as a track."""
     by_genes = result.axis == "genes"
     dataset = (result.dataset.take_genes if by_genes else result.dataset.take_arrays)(result.order)
-    axis, name = getattr(dataset, result.axis), TRACK
-    while name in axis.annotations:  # the input may be an earlier result
-        name = f"New {name.lower()}"
-    track = {name: [str(label) for label in result.partitions.labels[result.order].tolist()]}
+    axis = getattr(dataset, result.axis)
+    # Bare numbers would be drawn as a ramp, not as groups.
+    track = {_track_name(result): [f"P{label}" for label in result.partitions.labels[result.order].tolist()]}
     axis = replace(axis, annotations={**axis.annotations, **track})
     if by_genes:
         return Heatmap(replace(dataset, genes=axis))
     return Heatmap(replace(dataset, arrays=axis), next(iter(result.heatmaps.values())).gene_tree)
+
+
+def _track_name(result: Partitioned) -> str:
+    name = "Partition"
+    while name in result.members.annotations:  # the input may be an earlier result
+        name = f"New {name.lower()}"
+    return name
 
 
 def _places(result: Partitioned, numbers: Positions) -> dict[str, Any]:
@@ -76,7 +81,7 @@ def _write_tables(result: Partitioned, folder: Path) -> None:
     )
     write(centres, folder / "centres.tsv")
     if gap := found.gap:
-        curve = {"gap": gap.gaps, "standard_error": gap.errors, "log_sum_of_squares": gap.log_squares}
+        curve = {"gap": gap.gaps, "standard_error": gap.errors}
         rounded = {name: column.round(6) for name, column in curve.items()}
         write_table({"k": np.arange(len(gap.gaps)) + 1} | rounded, folder / "gap.tsv")
 
@@ -114,11 +119,17 @@ def _describe(result: Partitioned, whole: Heatmap, colouring: Colouring) -> dict
     return {
         "axis": result.axis,
         "grid": found.grid,
-        "caption": scaling.caption,
+        "track": _track_name(result),
         "columns": list(result.columns.ids)
         if result.axis == "genes" and len(result.columns) == drawn.shape[1]
         else None,
-        "gap": gap and {"gaps": gap.gaps.tolist(), "errors": gap.errors.tolist(), "best": gap.best},
+        "gap": gap
+        and {
+            "gaps": gap.gaps.tolist(),
+            "errors": gap.errors.tolist(),
+            "best": gap.best,
+            "rising": gap.rising,
+        },
         "partitions": partitions,
     }
 

@@ -4,14 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
+
 from analysis.clustering.hierarchy import build_tree
+from analysis.clustering.names import is_correlation
 from analysis.clustering.profiles import prepare
 from analysis.compute import in_parallel, watching
 from analysis.dataset import Floats, Positions
 from analysis.errors import InputError
 from analysis.methods.method import Progress
 from analysis.partitions.gap import GapCurve, gap_curve
-from analysis.partitions.kmeans import Cloud, cloud_of, kmeans, lloyd
+from analysis.partitions.kmeans import kmeans
+from analysis.partitions.lloyd import Cloud, cloud_of, lloyd
 from analysis.partitions.options import AUTO, Grid, KMeans, Som
 from analysis.partitions.points import Points, closest_centres, on_one_thread, to_points
 from analysis.partitions.som import train
@@ -44,7 +48,7 @@ def partition(
     gap, grid = None, None
     if wanted == AUTO:
         with watching(_stage(progress, "Choosing the number of partitions")):
-            gap = gap_curve(firm, options.max_k, options.references, options.seed)
+            gap = gap_curve(_for_counting(firm, options), options.max_k, options.references, options.seed)
     find: Callable[[int], Floats]
     if isinstance(options, Som):
         grid = Grid.holding(gap.best) if gap else Grid.parse(options.grid)
@@ -65,9 +69,15 @@ def partition(
     return Partitions(labels, points.restore(centres), points.in_own_units(squares), points, grid, gap, held)
 
 
+def _for_counting(firm: Floats, options: KMeans | Som) -> Floats:
+    """A missing value shifts a row's other z-scores. Over few columns, that makes false little groups."""
+    complete = ~np.isnan(firm).any(axis=1)
+    return firm[complete] if is_correlation(options.metric) and 0.5 <= complete.mean() < 1 else firm
+
+
 def _kmeans_centres(cloud: Cloud, k: int, starts: int, seed: int) -> Floats:
     """In the order of their own tree, so that alike partitions are shown side by side."""
-    centres = kmeans(cloud, k, [seed], starts).centres
+    centres = kmeans(cloud, k, seed, starts).centres
     return (
         centres[build_tree(prepare(centres, "euclidean"), "average", "similar").order] if k > 2 else centres
     )

@@ -1,108 +1,113 @@
-"""k-means: greedy k-means++ starts (Arthur and Vassilvitskii 2007), then Lloyd steps until no point moves.
+"""k-means: greedy k-means++ starts (Arthur and Vassilvitskii 2007), then Lloyd steps until no point moves."""
 
-One float32 product screens every point against every centre. A point that it cannot clear, by the margin of
-its rounding, is decided in float64. Late in a run only points near a border still move, so between two full
-steps some are taken on those alone. Each step lowers the sum of squares, and a run ends only on a full step
-that moves nothing: every point is then with its closest centre, and every centre the mean of its points.
-"""
-
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
-from analysis.compute import in_parallel, inner_kernel, kernel
+from analysis.compute import in_parallel, kernel
 from analysis.dataset import Floats, Positions
-from analysis.partitions.points import squared_distance
+from analysis.partitions.lloyd import Cloud, Fit, Singles, lloyd, screen
+from analysis.partitions.points import on_one_thread
 
-Singles = NDArray[np.float32]
-
-_MOST_STEPS = 10_000  # a run ends long before; this only rules out a circle of rounding errors
-_BORDER_STEPS = 12
-_ROUNDING = float(np.finfo(np.float32).eps)
-
-
-class Fit(NamedTuple):
-    labels: Positions
-    centres: Floats
-    squares: float  # the sum of squared distances to the centres
+_SETTLED = 50  # between trials, one point in this many of a partition's may still be moving
+_REACHES = np.geomspace(0.05, 1, 24)[:, None]
+_MOST_TURNS, _LEAST_GAIN = 10, 1e-3
+_GROWING_CELLS = 20_000
+_TRIAL_CELLS = 10**7  # few points have the more uneven optima, and can afford more trials
 
 
-class Cloud(NamedTuple):
-    """Points laid out so that `factors` · (−2c, c²) is a squared distance, less the point's own length."""
-
-    points: Floats
-    factors: Singles  # (x, 1); with missing cells, x filled with zeros and then 1 for each present value
-    lengths: Floats  # squared
-
-
-class _Tally(NamedTuple):
-    labels: NDArray[np.int32]
-    sizes: Positions
-    sums: Floats
-    counts: Floats  # of the present values behind each sum
-    centres: Floats
-    factors: Singles  # the centres' side of the product
-
-
-def cloud_of(points: Floats) -> Cloud:
-    width = points.shape[1]
-    factors = np.ones((len(points), 2 * width if np.isnan(points.sum()) else width + 1), np.float32)
-    return Cloud(points, factors, _fill_factors(points, factors))
-
-
-def kmeans(cloud: Cloud, k: int, seed: Sequence[int], starts: int) -> Fit:
-    """The best of several starts, each with a stream of random numbers of its own."""
+def kmeans(cloud: Cloud, k: int, seed: int, starts: int) -> Fit:
+    """The best of several starts, each with a stream of random numbers of its own, and then improved."""
 
     def run(start: int) -> Fit:
-        return lloyd(cloud, _spread_centres(cloud, k, np.random.default_rng([*seed, start])), shortcuts=True)
+        return lloyd(cloud, _spread_centres(cloud, k, np.random.default_rng([seed, start])), shortcuts=True)
 
-    return min(in_parallel(run, range(starts if k > 1 else 1)), key=lambda fit: fit.squares)
+    best = min(in_parallel(run, range(starts if k > 1 else 1)), key=_total)
+    return _improve(cloud, best, seed) if k > 1 else best
 
 
-def lloyd(cloud: Cloud, centres: Floats, shortcuts: bool = False) -> Fit:
-    """Without `shortcuts` every step is a full one, as in the textbook."""
-    count, k = len(cloud.points), len(centres)
-    tally = _Tally(
-        np.full(count, -1, np.int32),
-        np.zeros(k, np.int64),
-        np.zeros_like(centres),
-        np.zeros_like(centres),
-        centres.copy(),
-        _centre_factors(centres, cloud.factors.shape[1]),
-    )
-    everyone, margins = np.arange(count), np.empty(count, np.float32)
-    for _ in range(_MOST_STEPS):
-        moved = _step(cloud, tally, everyone, tally.factors @ cloud.factors.T, margins)
-        if not (moved + (0 if tally.sizes.all() else _fill_empty(cloud, tally))):
+def growing(cloud: Cloud, rng: np.random.Generator) -> Iterator[Fit]:
+    """Fits for k = 1, 2, …, each started from the one before and one more centre, and all but settled."""
+    fit = _settle(cloud, np.nan_to_num(cloud.points[:1]))
+    # Few points seldom leave the centre that they start with, so there the choice of it takes several trials.
+    trials = [_REACHES, *[_REACHES / 4] * min(_GROWING_CELLS // cloud.points.size, 5)]
+    while True:
+        yield fit
+        fit = min((_with_a_centre_more(cloud, fit, rng, reaches) for reaches in trials), key=_total)
+
+
+def _improve(cloud: Cloud, fit: Fit, seed: int) -> Fit:
+    """Adds a few centres and takes as many out, while that helps (in the style of Fritzke 2020).
+
+    Lloyd steps cannot carry a centre from where it is spare to where it is needed; this does.
+    """
+
+    def shake(start: Fit, turn: int, number: int) -> Fit:
+        rng, depth = np.random.default_rng([seed, turn, number]), number // 2 % 4 + 2
+        for _ in range(depth):
+            start = _with_a_centre_more(cloud, start, rng)
+        for _ in range(depth):
+            start = _settle(cloud, _without_least_useful(start) if number % 2 else _with_two_merged(start))
+        return start
+
+    best, trials = fit, np.clip(_TRIAL_CELLS // (cloud.points.size * len(fit.centres)), 2, 16)
+    for turn in range(1, _MOST_TURNS + 1):
+        shaken = min(in_parallel(partial(shake, best, turn), range(1, trials + 1)), key=_total)
+        gained, best = _total(shaken) < (1 - _LEAST_GAIN) * _total(best), min(best, shaken, key=_total)
+        if not gained:
             break
-        if shortcuts and 16 * moved < count:
-            near = min(count // 24 + 6 * moved, count // 4)
-            _settle_border(cloud, tally, np.sort(np.argpartition(margins, near)[:near]), moved)
-    return Fit(tally.labels.astype(np.int64), tally.centres, float(_own_squares(cloud, tally).sum()))
+    return fit if best is fit else on_one_thread(lloyd, cloud, best.centres, True)
 
 
-def _settle_border(cloud: Cloud, tally: _Tally, rows: Positions, moved: int) -> None:
-    factors, margins = cloud.factors[rows].T, np.empty(len(rows), np.float32)
-    for _ in range(_BORDER_STEPS):
-        if _step(cloud, tally, rows, tally.factors @ factors, margins) <= moved // 8:
-            return
+def _without_least_useful(fit: Fit) -> Floats:
+    return np.delete(fit.centres, np.bincount(fit.labels, fit.margins, len(fit.centres)).argmin(), axis=0)
+
+
+def _with_two_merged(fit: Fit) -> Floats:
+    """The two that Ward's linkage would join."""
+    centres, sizes = fit.centres.copy(), np.bincount(fit.labels, minlength=len(fit.centres)) + 1e-9
+    lengths = np.square(centres).sum(axis=1)
+    costs = (lengths + lengths[:, None] - 2 * centres @ centres.T) / (1 / sizes + 1 / sizes[:, None])
+    np.fill_diagonal(costs, np.inf)
+    pair = list(divmod(costs.argmin(), len(centres)))
+    centres[pair[0]] = np.average(centres[pair], axis=0, weights=sizes[pair])
+    return np.delete(centres, pair[1], axis=0)
+
+
+def _with_a_centre_more(cloud: Cloud, fit: Fit, rng: np.random.Generator, reaches: Floats = _REACHES) -> Fit:
+    # Over many columns a single point is mostly noise, and as a centre would win few others. So the new one
+    # is sought on the way from the old centres to their points.
+    rows = _draw(fit.squares, len(reaches), rng)
+    homes = fit.centres[fit.labels[rows]]
+    candidates = homes + reaches * np.nan_to_num(cloud.points[rows] - homes)
+    return _settle(cloud, np.vstack((fit.centres, _best_candidate(cloud, candidates, fit.squares.copy()))))
+
+
+def _settle(cloud: Cloud, centres: Floats) -> Fit:
+    return lloyd(cloud, centres, shortcuts=True, restless=len(cloud.points) // (_SETTLED * len(centres)))
+
+
+def _total(fit: Fit) -> float:
+    return fit.squares.sum()
 
 
 def _spread_centres(cloud: Cloud, k: int, rng: np.random.Generator) -> Floats:
     """Each next centre is the best of a few points, drawn by their squared distance from those so far."""
-    count, trials = len(cloud.points), 2 + int(np.log(k))
-    chosen, squares = [], np.full(count, np.inf)
-    candidates = rng.integers(count, size=1)
-    for _ in range(k):
-        centres = cloud.points[candidates]
-        centres[np.isnan(centres)] = 0
-        scores = _centre_factors(centres, cloud.factors.shape[1]) @ cloud.factors.T
-        chosen.append(centres[_keep_best(scores, cloud.lengths, squares)])
-        running = squares.cumsum()
-        candidates = running.searchsorted(rng.random(trials) * running[-1])
-    return np.array(chosen)
+    centres, squares = [], np.full(len(cloud.points), np.inf)
+    for found in range(k):
+        rows = _draw(squares, 2 + int(np.log(k)), rng) if found else rng.integers(len(squares), size=1)
+        centres.append(_best_candidate(cloud, np.nan_to_num(cloud.points[rows]), squares))
+    return np.array(centres)
+
+
+def _draw(squares: Floats, count: int, rng: np.random.Generator) -> Positions:
+    running = squares.cumsum()
+    return running.searchsorted(rng.random(count) * running[-1])
+
+
+def _best_candidate(cloud: Cloud, candidates: Floats, squares: Floats) -> Floats:
+    return candidates[_keep_best(screen(cloud, candidates), cloud.lengths, squares)]
 
 
 @kernel
@@ -118,139 +123,3 @@ def _keep_best(scores: Singles, lengths: Floats, squares: Floats) -> int:
     for row in range(len(lengths)):
         squares[row] = max(min(scores[best, row] + lengths[row], squares[row]), 0.0)
     return best
-
-
-@kernel
-def _step(cloud: Cloud, tally: _Tally, rows: Positions, scores: Singles, margins: Singles) -> int:
-    """Moves `rows` to their closest centres, then the centres to their means. Says how many rows moved.
-
-    Leaves in `margins` how much farther each row's second centre was than its first.
-    """
-    firsts = scores[0].copy()
-    for j in range(len(rows)):
-        margins[j] = np.inf
-    for centre in range(1, len(scores)):
-        for j in range(len(rows)):
-            score, first = scores[centre, j], firsts[j]
-            firsts[j], margins[j] = min(score, first), min(margins[j], max(score, first))
-    longest, moved = 0.0, 0
-    for centre in range(len(scores)):
-        longest = max(longest, _squared_length(tally.centres[centre]))
-    rounding = 2 * _ROUNDING * (cloud.factors.shape[1] + 8)
-    for j in range(len(rows)):
-        row, own = rows[j], tally.labels[rows[j]]
-        margins[j] -= firsts[j]
-        doubt = rounding * (cloud.lengths[row] + longest) + 1e-30
-        if own >= 0 and scores[own, j] == firsts[j] and margins[j] > doubt:
-            continue
-        best = _decide(cloud.points[row], tally.centres, own, scores[:, j], firsts[j] + doubt)
-        if best != own:
-            _move(cloud, tally, row, best)
-            moved += 1
-    _recentre(tally)
-    return moved
-
-
-@inner_kernel
-def _decide(point: Floats, centres: Floats, own: int, scores: Any, limit: float) -> int:
-    """The closest of the centres that score within `limit`. A tie leaves the point where it is."""
-    contenders = best = 0
-    for centre in range(len(centres)):
-        if scores[centre] <= limit:
-            contenders, best = contenders + 1, centre
-    if contenders > 1:
-        least = np.inf
-        for centre in range(len(centres)):
-            if scores[centre] <= limit:
-                squares = squared_distance(point, centres[centre])
-                # Running sums leave a trace of rounding in a centre, which must not move a point.
-                squares -= 1e-13 * squares + 1e-28 if centre == own else 0.0
-                if squares < least:
-                    best, least = centre, squares
-    return best
-
-
-@kernel
-def _fill_empty(cloud: Cloud, tally: _Tally) -> int:
-    """Gives each empty partition the point farthest from its centre, unless all lie on theirs."""
-    squares, moved = _own_squares(cloud, tally), 0
-    for centre in range(len(tally.sizes)):
-        if tally.sizes[centre] == 0:
-            farthest, most = -1, 1e-24
-            for row in range(len(squares)):
-                if squares[row] > most and tally.sizes[tally.labels[row]] > 1:
-                    farthest, most = row, squares[row]
-            if farthest >= 0:
-                _move(cloud, tally, farthest, centre)
-                moved += 1
-    _recentre(tally)
-    return moved
-
-
-@inner_kernel
-def _move(cloud: Cloud, tally: _Tally, row: int, to: int) -> None:
-    point = cloud.points[row]
-    for centre, sign in ((np.int64(tally.labels[row]), -1), (np.int64(to), 1)):
-        if centre >= 0:
-            sums, counts = tally.sums[centre], tally.counts[centre]
-            tally.sizes[centre] += sign
-            for k in range(len(point)):
-                sums[k] += 0.0 if np.isnan(point[k]) else sign * point[k]
-                counts[k] += 0.0 if np.isnan(point[k]) else sign
-    tally.labels[row] = to
-
-
-@inner_kernel
-def _recentre(tally: _Tally) -> None:
-    """Where no member has a value, a centre stays as it was."""
-    for centre in range(len(tally.centres)):
-        mean, sums, counts = tally.centres[centre], tally.sums[centre], tally.counts[centre]
-        for k in range(len(mean)):
-            mean[k] = sums[k] / counts[k] if counts[k] > 0 else mean[k]
-        _set_factors(mean, tally.factors[centre])
-
-
-@kernel
-def _own_squares(cloud: Cloud, tally: _Tally) -> Floats:
-    squares = np.empty(len(tally.labels))
-    for row in range(len(squares)):
-        squares[row] = squared_distance(cloud.points[row], tally.centres[tally.labels[row]])
-    return squares
-
-
-@kernel
-def _fill_factors(points: Floats, factors: Singles) -> Floats:
-    lengths, width = np.empty(len(points)), points.shape[1]
-    for row in range(len(points)):
-        point, lengths[row] = points[row], _squared_length(points[row])
-        for k in range(width):
-            factors[row, k] = 0.0 if np.isnan(point[k]) else point[k]
-        for k in range(width if factors.shape[1] == 2 * width else 0):
-            factors[row, width + k] = not np.isnan(point[k])
-    return lengths
-
-
-@kernel
-def _centre_factors(centres: Floats, width: int) -> Singles:
-    factors = np.empty((len(centres), width), np.float32)
-    for centre in range(len(centres)):
-        _set_factors(centres[centre], factors[centre])
-    return factors
-
-
-@inner_kernel
-def _set_factors(centre: Floats, factors: Singles) -> None:
-    width = len(centre)
-    for k in range(width):
-        factors[k] = -2 * centre[k]
-    factors[width] = _squared_length(centre)
-    for k in range(width if len(factors) == 2 * width else 0):
-        factors[width + k] = centre[k] * centre[k]
-
-
-@inner_kernel
-def _squared_length(point: Floats) -> float:
-    total = 0.0
-    for k in range(len(point)):
-        total += 0.0 if np.isnan(point[k]) else point[k] * point[k]
-    return total

@@ -48,7 +48,7 @@ class Grid(NamedTuple):
 
 class Partitioning(Params):
     axis: Literal["genes", "arrays"] = Field(
-        "genes", title="Partition the", description="What is partitioned."
+        "genes", title="Partition", description="Group the genes, or the arrays."
     )
     metric: CentreMetric = Field(
         "pearson", description="How profiles are compared. A correlation standardises them first."
@@ -84,11 +84,11 @@ class _KMeansOwn(Params):
     k: Annotated[int, Field(ge=1, le=MOST_PARTITIONS)] | Literal["auto"] = Field(
         "auto",
         title="Partitions (k)",
-        description="How many partitions. Choose for me: auto picks by the gap statistic.",
+        description="How many; auto chooses by the gap statistic.",
     )
     starts: int = Field(10, ge=1, le=1000, description="How many k-means++ starts; the best is kept.")
-    centroids: tuple[TypedProfile, ...] = Field(
-        (),
+    centroids: list[TypedProfile] = Field(
+        [],
         max_length=MOST_PARTITIONS,
         description="Start from these instead: each a name, or one value a column, such as 2,2.",
     )
@@ -109,9 +109,7 @@ class _KMeansOwn(Params):
 
 
 class _SomOwn(Params):
-    grid: str = Field(
-        "auto", description="Width and height, such as 3x2. Choose for me: auto picks by the gap statistic."
-    )
+    grid: str = Field("auto", description="Width and height, such as 3x2; auto chooses by the gap statistic.")
     schedule: Schedule = Field("pumadb", description="How the pull and the radius shrink.")
     steps: int | None = Field(
         None, ge=1, le=10**7, description="By default 100,000, or 50,000 on GeneCluster's schedule."

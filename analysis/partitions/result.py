@@ -113,10 +113,10 @@ def _notes(found: Partitions, options: KMeans | Som) -> Iterator[str]:
         grid = f", laid out on a {found.grid.width} × {found.grid.height} grid" if found.grid else ""
         yield f"The gap statistic chose {counted(gap.best, 'partition')}{grid}."
         if gap.best == 1:
-            yield "One partition means that it found no separate groups. Give a number to divide the data anyway."
-        elif gap.gaps.argmax() + 1 == options.max_k:
+            yield "It found no separate groups. Give a number to divide the data anyway."
+        elif gap.rising:
             yield (
-                f"The gap was still rising at {options.max_k}, where the search ended: "
+                f"The gap was still rising at {len(gap.gaps)}, where the search ended: "
                 "the data has no one natural number of groups below that."
             )
     few = f"values in fewer than {points.min_overlap:,} {_OTHER[options.axis]}"

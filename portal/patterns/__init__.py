@@ -1,0 +1,1 @@
+"""The pages of partitions, correlated genes and principal components."""
