@@ -14,7 +14,7 @@ from analysis.statistics.options import CompareParams
 
 _LEVEL = 0.05
 _MOST_CATEGORIES = 10  # beyond which numbers are a measurement
-_SHOWN = 4
+_SHOWN = 3
 
 
 @dataclass(frozen=True)
@@ -66,8 +66,12 @@ def _independence(counts: Positions) -> float:
 def _starkest(labels: list[str], counts: Positions, names: list[str]) -> str:
     expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()
     starkest = np.argsort(-((counts - expected) ** 2 / np.maximum(expected, 1e-9)).sum(axis=1))[:_SHOWN]
-    shown = [f"{labels[at]:.40}: {' / '.join(map(str, counts[at]))}" for at in starkest]
-    return f"Arrays in {' / '.join(names)} with {'; '.join(shown)}{'; …' if len(labels) > _SHOWN else '.'}"
+    shown = [
+        f"{labels[at]:.40}: "
+        + ", ".join(f"{count} in {name}" for count, name in zip(counts[at], names, strict=True))
+        for at in starkest
+    ]
+    return "; ".join(shown) + ("; …" if len(labels) > _SHOWN else ".")
 
 
 def _numbers(labels: list[str]) -> Floats | None:

@@ -10,11 +10,10 @@ from analysis.dataset import Dataset, Floats, Positions
 from analysis.selection.moments import by_rows
 from analysis.selection.outcome import count_note
 from analysis.statistics.balance import imbalances
-from analysis.statistics.findings import Findings, write_findings
+from analysis.statistics.findings import Findings, discoveries, tested_columns, write_findings
 from analysis.statistics.groups import Design, design_of
 from analysis.statistics.logs import take_logs
 from analysis.statistics.moderation import moderate
-from analysis.statistics.multiple import benjamini_hochberg
 from analysis.statistics.options import CompareParams
 
 
@@ -28,15 +27,13 @@ def compare(dataset: Dataset, params: CompareParams) -> Findings:
     terms = np.arange(fit.errors.shape[1])[1 - len(design.names) :]
     moderated, changes = moderate(fit, design.model), fit.coefficients[:, terms]
     genes, farthest = np.arange(len(changes)), np.nan_to_num(abs(changes)).argmax(axis=1)
-    f, p = moderated.f_test(terms)
-    columns = {
-        "log2_fold_change": changes[genes, farthest],
-        "t": moderated.t[genes, terms[farthest]],
-        "p": p,
-        "q": benjamini_hochberg(p),
-    }
-    if len(terms) > 1:
-        columns |= {"F": f, "group": np.array(design.names)[farthest + 1]}
+    columns = {"log2_fold_change": changes[genes, farthest], "t": moderated.t[genes, terms[farthest]]}
+    columns |= tested_columns(logged, moderated, terms)
+    p = columns["p"]
+    if len(terms) == 1:
+        del columns["F"]
+    else:
+        columns |= {"group": np.array(design.names)[farthest + 1]}
         columns |= {f"log2_fold_change_{name}": changes[:, at] for at, name in enumerate(design.names[1:])}
     # Intensities keep their values below the floor; counts become counts per million.
     as_given = not dataset.scale.is_log and logged.library_sizes is None
@@ -50,13 +47,12 @@ def write_comparison(dataset: Dataset, params: CompareParams, folder: Path) -> l
     design, findings = design_of(dataset.arrays, params), compare(dataset, params)
     unbalanced, sizes = imbalances(dataset.arrays, design, params), np.bincount(design.groups).tolist()
     summary = {"groups": design.names, "sizes": sizes, "unbalanced": [*map(asdict, unbalanced)]}
-    write_findings(findings, dataset.genes, folder, summary, {})
+    write_findings(findings, dataset.genes, folder, summary)
     groups = [f"{name} ({size:,})" for name, size in zip(design.names, sizes, strict=True)]
     warnings = [f"{each.column!r} is unbalanced between the groups. {each.detail}" for each in unbalanced]
     if any(each.adjust or each.subset for each in unbalanced):
         warnings.append("To allow for an unbalanced column, give it as the batch or the subset option.")
-    found = np.count_nonzero(findings.columns["q"] < 0.05)
-    outcome = f" Genes at q < 0.05: {found:,}." if design.model.residual_df else ""
+    outcome = f" Genes {discoveries(findings.columns)}" if design.model.residual_df else ""
     return [f"Compared {', '.join(groups[1:])} with {groups[0]}.{outcome}", *findings.notes, *warnings]
 
 

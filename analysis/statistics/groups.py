@@ -39,7 +39,7 @@ def labelled_groups(arrays: Axis, by: str) -> dict[str, Positions]:
     """The arrays of each value of a column, in natural order. Letter case alone parts no groups."""
     labels, spellings = annotation(arrays, by), dict[str, str]()
     given = np.flatnonzero([not is_blank(label) for label in labels])
-    tidy = [spellings.setdefault(labels[at].strip().casefold(), labels[at].strip()) for at in given]
+    tidy = [spellings.setdefault(labels[at].strip().casefold(), labels[at].strip()) for at in given.tolist()]
     names, places = array_groups(Axis.of(tidy, by), by)
     return {name: given[places == place] for place, name in enumerate(names)}
 
@@ -51,7 +51,7 @@ def design_of(arrays: Axis, params: CompareParams) -> Design:
         if lost := before - sum(map(len, members.values())):
             notes.append(f"Left out {counted(lost, 'array')} whose {column!r} does not occur in every group.")
     columns = np.concatenate([*members.values()])
-    if twice := [arrays.ids[at] for at in np.flatnonzero(np.bincount(columns) > 1)]:
+    if twice := [arrays.ids[at] for at in np.flatnonzero(np.bincount(columns) > 1).tolist()]:
         raise InputError(f"An array can be in only one group, and these are in two: {listed(twice)}.")
     groups = np.repeat(np.arange(len(members)), [len(each) for each in members.values()])
     model = _model(arrays.take(columns), groups, params)
@@ -62,7 +62,7 @@ def design_of(arrays: Axis, params: CompareParams) -> Design:
 
 def _members(arrays: Axis, params: CompareParams) -> dict[str, Positions]:
     if not params.by:
-        return {"baseline": _named(arrays, params.baseline), "experiment": _named(arrays, params.experiment)}
+        return {"Baseline": _named(arrays, params.baseline), "Experiment": _named(arrays, params.experiment)}
     members = {}
     for values in (params.baseline, params.experiment, *((value,) for value in params.groups)):
         if values:
@@ -108,7 +108,7 @@ def _levels(arrays: Axis, column: str) -> Positions:
     levels = np.full(len(arrays), -1)
     for level, found in enumerate(labelled_groups(arrays, column).values()):
         levels[found] = level
-    if blank := [arrays.ids[at] for at in np.flatnonzero(levels < 0)]:
+    if blank := [arrays.ids[at] for at in np.flatnonzero(levels < 0).tolist()]:
         raise InputError(
             f"{column!r} is not given for {listed(blank)}. Fill it in, or leave those arrays out."
         )

@@ -11,7 +11,7 @@ from analysis.selection import Recipe, Step
 from analysis.selection.apply import run_step
 from analysis.selection.filter_steps import Expressed
 from analysis.selection.moments import column_sums
-from analysis.selection.outcome import count_note, library_sizes
+from analysis.selection.outcome import CHECK_SCALE, count_note, library_sizes, sample_of
 from analysis.selection.tmm import tmm_factors
 from analysis.selection.transform_steps import Clip, Log2, LogCpm
 from analysis.statistics.linear import Fit, Model, fit_genes
@@ -38,6 +38,8 @@ def take_logs(dataset: Dataset, groups: Positions, floor: float | None) -> Logge
     """Of counts, only the genes that are expressed in as many arrays as the smallest group has."""
     rows = np.arange(len(dataset.genes))
     if dataset.scale.is_log or dataset.centered:
+        if (abs(sample_of(dataset.values)) > 1e100).any():
+            raise InputError(f"These values are far too large to be logs. {CHECK_SCALE}")
         return Logged(dataset, rows, Recipe(), [])
     if dataset.scale is Scale.COUNT:
         return _log_counts(dataset, groups)
@@ -60,7 +62,7 @@ def _log_counts(counts: Dataset, groups: Positions) -> Logged:
         raise InputError(f"The counts cannot be tested: {error}") from None
     rows, sizes = kept.genes.sources.positions, library_sizes(kept)
     if not len(rows):
-        raise InputError("No gene has enough reads to be tested. If these are not counts, correct the scale.")
+        raise InputError(f"No gene has enough reads to be tested. {CHECK_SCALE}")
     notes = count_note(len(counts.genes) - len(rows), "gene", "Too few reads to be tested: {}.")
     # TMM assumes that most genes do not change, which is not so of a chosen few.
     if counts.library_sizes is None or column_sums(kept.values).sum() > sizes.sum() / 2:

@@ -10,20 +10,21 @@ import numpy as np
 from scipy import special
 
 from analysis.dataset import Floats, Positions
-from analysis.statistics.linear import Fit, Model
+from analysis.statistics.linear import Fit, Model, fit_genes
 
 
 @dataclass(frozen=True, eq=False)
 class Moderated:
     model: Model
+    fit: Fit
     t: Floats  # genes × terms
+    variance: Floats
     df: Floats  # residual and prior together
-    pooled_df: float
 
     def t_test(self, term: int) -> tuple[Floats, Floats]:
         """t and its two-sided p."""
         t = self.t[:, term]
-        return t, 2 * special.stdtr(np.minimum(self.df, self.pooled_df), -abs(t))
+        return t, 2 * special.stdtr(np.minimum(self.df, self.fit.df.sum()), -abs(t))
 
     def f_test(self, terms: Positions) -> tuple[Floats, Floats]:
         """F and p for the terms together. As in limma, their correlation is that of the whole design."""
@@ -36,9 +37,20 @@ class Moderated:
         sizes, axes = np.linalg.eigh(covariance / np.outer(spreads, spreads))
         kept = sizes > 1e-8 * sizes[-1]
         f, rank = ((self.t[:, terms] @ axes[:, kept]) ** 2 / sizes[kept]).mean(axis=1), kept.sum()
-        if np.isinf(self.df).any():
-            return f, special.chdtrc(rank, rank * f)
-        return f, special.fdtrc(rank, self.df, f)
+        return f, _f_tail(f, rank, self.df)
+
+    def exact_f_test(self, terms: Positions, values: Floats) -> tuple[Floats, Floats]:
+        """From the fit without the terms, for unweighted values. It differs only where cells are missing."""
+        reduced = fit_genes(values, Model(np.delete(self.model.terms, terms, axis=1), self.model.blocks))
+        gain = np.nan_to_num(reduced.variance * reduced.df) - np.nan_to_num(self.fit.variance * self.fit.df)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            f = np.maximum(gain, 0) / (reduced.df - self.fit.df) / self.variance
+        f[np.isnan(self.t[:, terms]).any(axis=1)] = np.nan
+        return f, _f_tail(f, reduced.df - self.fit.df, self.df)
+
+
+def _f_tail(f: Floats, tested_df: Floats, df: Floats) -> Floats:
+    return special.chdtrc(tested_df, tested_df * f) if np.isinf(df).any() else special.fdtrc(tested_df, df, f)
 
 
 def moderate(fit: Fit, model: Model) -> Moderated:
@@ -49,7 +61,7 @@ def moderate(fit: Fit, model: Model) -> Moderated:
         own_share = fit.df / (fit.df + prior_df)
         variance = own_share * np.nan_to_num(fit.variance) + (1 - own_share) * prior
         t = fit.coefficients / fit.errors / np.sqrt(variance)[:, None]
-    return Moderated(model, np.where(np.isfinite(t), t, np.nan), fit.df + prior_df, fit.df.sum())
+    return Moderated(model, fit, np.where(np.isfinite(t), t, np.nan), variance, fit.df + prior_df)
 
 
 def _prior(variances: Floats, df: Floats) -> tuple[float, float]:

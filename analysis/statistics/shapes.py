@@ -8,7 +8,7 @@ from analysis.dataset import Floats
 _MOVE = 1 / 3
 
 
-def shapes_of(courses: Floats, widest: Floats) -> NDArray[np.str_]:
+def shapes_of(courses: Floats, widest: Floats, timed: bool = True) -> NDArray[np.str_]:
     """`courses` is genes × times. Early is within the first half of the times that were sampled."""
     # Turned over where need be, every course has its lowest point before its highest.
     rising = courses.argmin(axis=1) < courses.argmax(axis=1)
@@ -28,6 +28,6 @@ def shapes_of(courses: Floats, widest: Floats) -> NDArray[np.str_]:
     verb = np.where(
         turns, np.where(falls_last == rising, "peaks", "dips"), np.where(rising, "rises", "falls")
     )
-    timed = np.char.add(verb, np.where(moment <= middle, " early", " late"))
+    named = verb + np.where(moment <= middle, " early", " late") if timed else verb
     flat = np.ptp(courses, axis=1) <= np.maximum(_MOVE * widest, 1e-9)
-    return np.select([flat, falls_between | (falls_first & falls_last)], ["steady", "oscillates"], timed)
+    return np.select([flat, falls_between | (falls_first & falls_last)], ["steady", "oscillates"], named)

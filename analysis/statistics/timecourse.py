@@ -12,16 +12,15 @@ from pathlib import Path
 import numpy as np
 from scipy.interpolate import BSpline
 
-from analysis.dataset import Axis, Dataset, Floats, Positions
+from analysis.dataset import Axis, Dataset, Floats, Mask, Positions
 from analysis.errors import InputError
 from analysis.selection.moments import row_moments
 from analysis.selection.outcome import count_note, listed
-from analysis.statistics.findings import Findings, write_findings
+from analysis.statistics.findings import Findings, discoveries, tested_columns, write_findings
 from analysis.statistics.groups import MOST_TERMS, labelled_groups
 from analysis.statistics.linear import Model
 from analysis.statistics.logs import take_logs
 from analysis.statistics.moderation import moderate
-from analysis.statistics.multiple import benjamini_hochberg
 from analysis.statistics.options import TimeCourseParams
 from analysis.statistics.shapes import shapes_of
 from analysis.statistics.times import times_of
@@ -115,29 +114,24 @@ def _can_be_fitted(courses: Courses) -> bool:
     return inside and len(courses.times) - size >= _LEAST_RESIDUAL_DF and courses.model.estimable
 
 
-def fit_courses(dataset: Dataset, params: TimeCourseParams) -> tuple[Findings, Floats]:
-    """Also gives genes × (1 + terms): each gene's intercept and coefficients."""
+def fit_courses(dataset: Dataset, params: TimeCourseParams) -> Findings:
     courses = courses_of(dataset.arrays, params)
     model = courses.model
     logged = take_logs(dataset.take_arrays(courses.columns), courses.replicates, params.floor)
     fit = logged.fit(model)
-    moderated, columns = moderate(fit, model), {}
+    moderated, columns = moderate(fit, model), dict[str, np.ndarray]()
     for name, terms in courses.tests.items():
-        f, p = moderated.f_test(terms)
-        test = {"p": p, "q": benjamini_hochberg(p), "F": f}
+        test = tested_columns(logged, moderated, terms)
         columns = columns or dict(test)
         if params.by:
             columns |= {f"{key}_{name}": column for key, column in test.items()}
     tested, coefficients = ~np.isnan(columns["p"]), np.nan_to_num(fit.coefficients)
-    fitted = [coefficients @ courses.along(at, courses.sampled(at)).T for at in range(len(courses.names))]
+    measured = [_measured(logged.dataset.values, courses, group) for group in range(len(courses.names))]
+    fitted = [_fitted(coefficients, courses, group, good) for group, good in enumerate(measured)]
     widest = np.max([np.ptp(course, axis=1) for course in fitted], axis=0)
-    shapes = [
-        np.char.add(f"{name} " if name else "", shapes_of(course, widest))
-        for name, course in zip(courses.names, fitted, strict=True)
-    ]
-    shape = reduce(lambda left, right: np.char.add(np.char.add(left, ", "), right), shapes)
+    shapes = [shapes_of(course, widest, timed=not params.by) for course in fitted]
+    shape = reduce(lambda left, right: left + " / " + right, shapes)
     columns |= {"log2_range": np.where(tested, widest, np.nan), "shape": np.where(tested, shape, "")}
-    intercepts = row_moments(logged.dataset.values - coefficients @ model.terms.T).mean
     notes = [
         *count_note(
             len(dataset.arrays) - len(courses.columns), "array", "Left out {} without a time or group."
@@ -145,11 +139,36 @@ def fit_courses(dataset: Dataset, params: TimeCourseParams) -> tuple[Findings, F
         *logged.notes,
         *count_note(np.count_nonzero(~tested), "gene", "Too many missing values to be tested: {}."),
     ]
-    return Findings(logged, columns, tested, notes), np.column_stack((intercepts, coefficients))
+    drawn = _drawn(logged.dataset.values, coefficients, courses, measured)
+    return Findings(logged, columns, tested, notes, drawn)
+
+
+def _measured(values: Floats, courses: Courses, group: int) -> Mask:
+    """Genes × the group's times: whether there is a value. Without one, a spline could be anywhere."""
+    starts = np.searchsorted(courses.times[courses.groups == group], courses.sampled(group))
+    return np.logical_or.reduceat(~np.isnan(values[:, courses.groups == group]), starts, axis=1)
+
+
+def _fitted(coefficients: Floats, courses: Courses, group: int, measured: Mask) -> Floats:
+    """Genes × the group's times, less the intercept. A time with no value repeats its neighbour."""
+    places = np.where(measured, np.arange(measured.shape[1]), measured.argmax(axis=1)[:, None])
+    fitted = coefficients @ courses.along(group, courses.sampled(group)).T
+    return np.take_along_axis(fitted, np.maximum.accumulate(places, axis=1), axis=1)
+
+
+def _drawn(values: Floats, coefficients: Floats, courses: Courses, measured: list[Mask]) -> dict[str, Floats]:
+    """Each gene's intercept and coefficients, and its first and last time with a value in each group."""
+    intercepts = row_moments(values - coefficients @ courses.model.terms.T).mean
+    drawn = {f"term{at}": column for at, column in enumerate((intercepts, *coefficients.T))}
+    for group, good in enumerate(measured):
+        times = courses.sampled(group)
+        drawn[f"first{group}"] = times[good.argmax(axis=1)]
+        drawn[f"last{group}"] = times[::-1][good[:, ::-1].argmax(axis=1)]
+    return drawn
 
 
 def write_time_course(dataset: Dataset, params: TimeCourseParams, folder: Path) -> list[str]:
-    courses, (findings, coefficients) = courses_of(dataset.arrays, params), fit_courses(dataset, params)
+    courses, findings = courses_of(dataset.arrays, params), fit_courses(dataset, params)
     curves = []
     for group in range(len(courses.names)):
         sampled = courses.sampled(group)
@@ -163,8 +182,7 @@ def write_time_course(dataset: Dataset, params: TimeCourseParams, folder: Path) 
         "time_title": courses.time_title,
         "curves": curves,
     }
-    drawn = {f"term{at}": column for at, column in enumerate(coefficients.T)}
-    write_findings(findings, dataset.genes, folder, summary, drawn)
-    found = np.count_nonzero(findings.columns["q"] < 0.05)
+    write_findings(findings, dataset.genes, folder, summary)
     what = "whose course differs by group" if params.by else "that change over time"
-    return [f"Fitted a spline with df = {courses.df}. Genes {what}, at q < 0.05: {found:,}.", *findings.notes]
+    outcome = f"Fitted a spline with df = {courses.df}. Genes {what}, {discoveries(findings.columns)}"
+    return [outcome, *findings.notes]

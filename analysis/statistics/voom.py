@@ -73,7 +73,8 @@ def _local_line(x: Floats, y: Floats, robustness: Floats, at: int) -> float:
     offsets -= centre
     spread = weights @ offsets**2
     sloped = np.sqrt(spread) > 0.001 * (x[-1] - x[0])
-    return weights @ y[near] - (centre * (weights * offsets) @ y[near] / spread if sloped else 0)
+    slope = (weights * offsets) @ y[near] / spread if sloped else 0
+    return float(weights @ y[near] - centre * slope)
 
 
 def _taper(shares: Floats, power: int) -> Floats:

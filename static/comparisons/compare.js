@@ -2,6 +2,7 @@
 
 import { formatNumber, seriesColour } from "../plots/dom.js";
 import { lines } from "../plots/lines.js";
+import { extent, scale } from "../plots/scales.js";
 import { scatter } from "../plots/scatter.js";
 import { warnOfImbalance } from "./balance.js";
 import {
@@ -17,6 +18,7 @@ import {
 } from "./findings.js";
 import { hitViews, meanOf, nameColumns, nameGene, numberColumn } from "./hits.js";
 
+const SPOTS = 160; // along each side of a plot
 const KINDS = [
   { name: "not a hit", colour: "var(--plot-dropped)" },
   { name: "down", colour: "var(--plot-down)" },
@@ -69,7 +71,6 @@ attempt(async () => {
     const line = Number.isInteger(last) ? [{ value: surprise[last], text: `q < ${thresholds.q}` }] : [];
     const shared = {
       groups: KINDS,
-      groupOf: (gene) => kinds[gene],
       describe: (gene) => [
         found.label(gene),
         `Fold change ${formatNumber(foldOf(change[gene]))}`,
@@ -88,6 +89,7 @@ attempt(async () => {
         ...height,
         label: part("volcano-title").textContent,
         xs: change,
+        groupOf: thinned(change, height.ys, kinds),
         x: folds,
       }),
       scatter(part("ma"), {
@@ -95,6 +97,7 @@ attempt(async () => {
         label: "MA plot",
         xs: found.columns.mean_log2,
         ys: change,
+        groupOf: thinned(found.columns.mean_log2, change, kinds),
         x: { title: "Mean log2 value" },
         y: folds,
       }),
@@ -120,6 +123,18 @@ attempt(async () => {
   });
   watchThresholds(update);
 });
+
+/** Each point's kind, or -1 where enough of that kind lie on the spot already: painting is what takes time. */
+function thinned(xs, ys, kinds) {
+  const [across, up] = [xs, ys].map((values) => scale(extent(values), [0, SPOTS - 1]));
+  const stacked = new Uint32Array(SPOTS * SPOTS * KINDS.length);
+  const painted = Int8Array.from(kinds);
+  for (let gene = 0; gene < kinds.length; gene++) {
+    const spot = (across(xs[gene]) | 0) * SPOTS + (up(ys[gene]) | 0);
+    if (stacked[spot * KINDS.length + kinds[gene]]++ > 1) painted[gene] = -1;
+  }
+  return (gene) => painted[gene];
+}
 
 /** As dChip writes it: E/B, or −B/E where the gene falls. @param {number} change in log2 */
 const foldOf = (change) => (change < 0 ? -1 : 1) * 2 ** Math.abs(change);

@@ -32,9 +32,11 @@ export async function loadFindings(withNumbers = true) {
   ]);
   const count = found.ids.length;
   const numbers = found.numbers?.map((name, i) => [name, new Float64Array(bytes, 8 * count * i, count)]);
+  // Where missing values make limma's F an approximation, the exact test comes later and takes its place.
+  const named = numbers?.map(([name, column]) => [name.replace(/^([pqF])_exact/, "$1"), column]);
   return {
     ...found,
-    columns: { ...found.texts, ...Object.fromEntries(numbers ?? []) },
+    columns: { ...found.texts, ...Object.fromEntries(named ?? []) },
     genes: found.ids.map((_, gene) => gene),
     groupOf: found.sizes.flatMap((size, group) => Array(size).fill(group)),
     label: (gene) => found.symbols?.[gene] || found.ids[gene],

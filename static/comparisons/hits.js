@@ -65,7 +65,7 @@ export function hitViews(found, { columns, pictureOrder, onPick }) {
       label: "Heatmap of the hits",
       values,
       rows: genes.map((gene) => `${gene === picked ? "▸ " : ""}${found.label(gene)}`),
-      columns: found.arrays,
+      columns: found.times?.map((time) => formatNumber(time)) ?? found.arrays,
       domain: [-contrast, contrast],
       title: "log2, relative to each gene's mean",
       height: 420,

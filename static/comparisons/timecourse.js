@@ -85,7 +85,8 @@ attempt(async () => {
     choose(null);
   }
 
-  if (!grouped) dropThresholds("test");
+  if (grouped) part("shapes-of").textContent = `Shapes in ${found.groups.join(" / ")}`;
+  else dropThresholds("test");
   offerActions(found, () => {
     const name = shape ? `${test}: ${shape}` : test;
     return { genes: hits(), name, note: `${name}, ${note}` };
@@ -93,12 +94,15 @@ attempt(async () => {
   watchThresholds(update);
 });
 
-/** A gene's fitted values in each group, at the times of `found.curves`. @returns {number[][]} */
+/** A gene's fitted values in each group, at the times of `found.curves`; null beyond its own values. */
 function curvesOf({ curves, columns }, gene) {
   const coefficients = curves[0].terms[0].map((_, term) => columns[`term${term}`][gene]);
-  return curves.map(({ terms }) =>
-    terms.map((row) => row.reduce((sum, x, term) => sum + x * coefficients[term], 0)),
-  );
+  return curves.map(({ times, terms }, group) => {
+    const measured = (time) =>
+      time >= columns[`first${group}`][gene] && time <= columns[`last${group}`][gene];
+    const fitted = (row) => row.reduce((sum, x, term) => sum + x * coefficients[term], 0);
+    return terms.map((row, at) => (measured(times[at]) ? fitted(row) : null));
+  });
 }
 
 function addShape(found, name, genes, onclick) {
@@ -111,10 +115,11 @@ function addShape(found, name, genes, onclick) {
   );
   part("shapes").append(element("li", {}, button, plot));
   plot.addEventListener("click", onclick);
-  const courses = genes.slice(0, 200).map((gene) => {
-    const curves = curvesOf(found, gene);
-    const level = meanOf(curves.map(([start]) => start));
-    return curves.map((curve) => curve.map((value) => value - level));
+  const some = genes.slice(0, 200).map((gene) => curvesOf(found, gene));
+  const whole = some.filter((curves) => !curves.flat().includes(null));
+  const courses = (whole.length ? whole : some).map((curves) => {
+    const level = meanOf(curves.flat());
+    return curves.map((curve) => curve.map((value) => (value === null ? null : value - level)));
   });
   const series = found.curves.flatMap(({ times: x }, group) => {
     const colour = seriesColour(group);

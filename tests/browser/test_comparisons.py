@@ -104,7 +104,7 @@ def test_arrays_are_marked_from_the_sheet_and_refined_by_hand(owner, owner_page,
 def test_a_shape_of_a_time_course_becomes_a_gene_list(owner, visit):
     page = visit(analysed(study(owner), "timecourse", by="treatment"))
     page.get_by_label("Test", exact=True).select_option("time")
-    page.get_by_role("button", name="drug peaks early, untreated peaks early").click()
+    page.get_by_role("button", name="peaks / peaks").click()
     assert saved_ids(page) == {f"g{gene}" for gene in range(30, 35)}
     expect(part(page, "gene").locator("circle")).to_have_count(16)
     expect(part(page, "gene").locator(".plot-line")).to_have_count(2)

@@ -157,7 +157,7 @@ def test_null_counts_give_no_discoveries_though_one_group_is_deeper(recipe):
 def chance_findings(method, datasets, steps, scale=None):
     """How many of the datasets give any gene at q < 0.05."""
     recipe, params = recipe_for_tests(Recipe.from_json(steps), scale)[0], METHODS[method].params(by="group")
-    test = compare if method == "compare" else lambda *given: fit_courses(*given)[0]
+    test = compare if method == "compare" else fit_courses
     return sum(
         (test(apply_recipe(each, recipe).dataset, params).columns["q"] < 0.05).any() for each in datasets
     )

@@ -88,7 +88,7 @@ def test_results_match_limma(limma, data, design):
         columns = compare(DATA[data], params).columns
         names = ["p", "q", "F"] if "F" in columns else ["p", "q", "t", "log2_fold_change"]
     else:
-        columns = fit_courses(DATA[data], params)[0].columns
+        columns = fit_courses(DATA[data], params).columns
         names = [f"{name}{suffix}" for name in ("p", "q", "F")[: 2 if params.df == 1 else 3]]
     assert np.isfinite(expected[:, 0]).any()
     for at, name in enumerate(names):

@@ -7,7 +7,7 @@ from analysis.statistics.options import TimeCourseParams
 from analysis.statistics.shapes import shapes_of
 from analysis.statistics.timecourse import courses_of, fit_courses
 from analysis.statistics.times import times_of
-from tests.analysis.statistics.experiments import sheet
+from tests.analysis.statistics.experiments import log_values, sheet
 from tests.samples import dataset_of, random_values
 
 
@@ -86,11 +86,24 @@ def test_the_three_tests_tell_a_shift_from_a_shared_and_an_own_course():
     values = random_values(200, 16) / 10
     values[:3] += [2 * mutant, times, times * mutant]
     dataset = dataset_of(values, arrays=sheet(time=times, strain=mutant))
-    findings, coefficients = fit_courses(dataset, TimeCourseParams(by="strain"))
+    findings = fit_courses(dataset, TimeCourseParams(by="strain"))
     passed = [
         (findings.columns[f"q_{test}"][:3] < 0.01).tolist() for test in ("group", "time", "interaction")
     ]
     assert passed == [[True, False, True], [False, True, True], [False, False, True]]
-    assert findings.columns["shape"][2] == "0 steady, 1 rises late"
+    assert findings.columns["shape"][2] == "steady / rises"
     terms = courses_of(dataset.arrays, TimeCourseParams(by="strain")).model.terms
-    np.testing.assert_allclose(coefficients[2, 0] + terms @ coefficients[2, 1:], times * mutant, atol=0.3)
+    intercept, *coefficients = (findings.drawn[f"term{at}"][2] for at in range(10))
+    np.testing.assert_allclose(intercept + terms @ coefficients, times * mutant, atol=0.3)
+
+
+def test_the_exact_f_stays_honest_where_missing_values_mislead_limmas():
+    arrays = sheet(time=[10, 20, 30, 40, 50, 60, 80, 100, 120, 160] * 2, strain="a" * 10 + "b" * 10)
+    nulls = [log_values(arrays, 5000, 0.1, seed) for seed in range(10)]
+    found = [fit_courses(null, TimeCourseParams(by="strain")).columns for null in nulls]
+    assert sum((each["q_exact"] < 0.05).any() for each in found) <= 1
+    assert np.nanmean([each["p_exact"] < 0.01 for each in found]) == pytest.approx(0.01, abs=0.002)
+    # No spline is followed where a gene has no value.
+    assert np.nanmax([each["log2_range"] for each in found]) < 12
+    complete = ~np.isnan(nulls[0].values).any(axis=1)
+    np.testing.assert_allclose(found[0]["p_exact"][complete], found[0]["p"][complete], rtol=1e-6)

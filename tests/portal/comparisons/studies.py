@@ -29,7 +29,7 @@ def study(owner):
     dataset = log_values(arrays, 200, changed=range(8, 16))
     dataset.values[-1, 8:] = np.nan
     dataset.values[20:30] += np.tile([0, 1, 2, 3], 4)
-    dataset.values[30:35] += np.tile([0, 3, 2, 0], 4)
+    dataset.values[30:35] += np.tile([0, 5, 3, 0], 4)
     symbols = [MARKUP, *(f"SYM{gene}" for gene in range(1, 200))]
     return upload(owner, replace(dataset, genes=Axis.of(dataset.genes.ids, annotations={"symbol": symbols})))
 
