@@ -59,8 +59,9 @@ class Draft:
 
     def remove(self, heading: str) -> None:
         self._column(heading)
-        for holder in (self.columns, *self.unpaired.rows.values()):
-            holder.pop(heading, None)
+        del self.columns[heading]
+        for row in self.unpaired.rows.values():
+            row.pop(heading, None)
 
     def fill(self, heading: str, cells: Mapping[int, str]) -> None:
         column = self._column(heading)

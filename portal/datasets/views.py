@@ -33,7 +33,7 @@ def dataset(request: HttpRequest, id: UUID) -> HttpResponse:
     own_result = results.filter(pk__in=[reading.outcome.get("result")]).first()
     if own_result and "new" in request.GET:
         return redirect(own_result)
-    context = {
+    context: dict[str, Any] = {
         "dataset": shown,
         "reading": reading,
         "own_result": own_result,

@@ -62,7 +62,7 @@ def save_recipe(request: HttpRequest, wanted: Named) -> SavedRecipe:
     if not name:
         raise InputError("A recipe needs a name.")
     taken = list(SavedRecipe.objects.editable_by(request.user).values_list("name", flat=True))
-    return SavedRecipe.objects.create(owner=request.user, name=numbered(name, taken), steps=steps)
+    return SavedRecipe.objects.create(owner_id=request.user.pk, name=numbered(name, taken), steps=steps)
 
 
 @router.get("/recipes", response=list[RecipeOut], url_name="recipes")

@@ -10,7 +10,7 @@ from django.utils.text import capfirst
 
 from analysis.params import Option, Params, ParamsError, Seeded
 from analysis.render.view import Colouring
-from portal.results.wording import choice_label, field_label
+from portal.results.wording import blank_label, choice_label, field_label
 
 _UNCHECKED = ("", "0", "false", "off")
 
@@ -30,6 +30,7 @@ class Field:
     value: Any
     error: str
     choices: Sequence[Choice] | None  # for a drop-down
+    blank: str  # and what it calls choosing none of them
 
     @property
     def text(self) -> str:
@@ -103,8 +104,9 @@ class Fieldset:
         choices = [Choice(choice, choice_label(choice)) for choice in option.choices] or None
         if option.name in self.declared.annotation_options and option.kind == "string":
             choices = self._annotations(value)
-        label = field_label(self.about["name"], option)
-        return Field(option, f"{self.prefix}-{option.name}", label, value, error, choices)
+        step = self.about["name"]
+        label, blank = field_label(step, option), blank_label(step, option, bool(choices))
+        return Field(option, f"{self.prefix}-{option.name}", label, value, error, choices, blank)
 
     def _annotations(self, chosen: str | None) -> list[Choice]:
         sides = {"genes": ["genes"], "collapse": ["genes", "arrays"]}.get(self.about["name"], ["arrays"])

@@ -45,7 +45,7 @@ class Plan:
 
     def chosen_ahead(self, query: QueryDict) -> Self:
         """With the options and inputs that an address names."""
-        named = [o for o in options_of(self.method.params) if o.name in query]
+        named = [o for o in options_of(self.options.declared) if o.name in query]
         values = {**self.options.values, **{o.name: typed(o, query.getlist(o.name)) for o in named}}
         inputs = self.inputs | _inputs_in(query, self.method)
         return replace(self, options=replace(self.options, values=values), inputs=inputs)
@@ -82,7 +82,7 @@ class Plan:
     @property
     def query(self) -> str | None:
         """The address's part that brings a submitted plan back, if an address can hold it."""
-        values, declared = self.options.values, options_of(self.method.params)
+        values, declared = self.options.values, options_of(self.options.declared)
         texts = {
             o.name: as_text(values[o.name]) for o in declared if as_text(values[o.name]) != as_text(o.default)
         }

@@ -17,6 +17,8 @@ _CHOICES = {
     "auto": "Automatic",
     "sd": "Standard deviation",
     "length": "Vector length",
+    "pumadb": "As in PUMAdb",
+    "genecluster": "As in GeneCluster",
     "tmm": "TMM",
     "z-score": "Z-score",
     "red-green": "Red and green",
@@ -26,7 +28,7 @@ _CHOICES = {
 _STEP_FIELDS = {
     ("arrays", "by"): "Choose by",
     ("arrays", "exclude"): "Leave these out",
-    ("genes", "by"): "Look only in",
+    ("genes", "by"): "Look in",
     ("genes", "contains"): "Or containing",
     ("genes", "exclude"): "Leave these out",
     ("present", "percent"): "More than (%)",
@@ -42,6 +44,7 @@ _STEP_FIELDS = {
     ("impute", "array_missing"): "Gaps in an array (%)",
     ("remove-batch", "keep"): "Groups to keep",
 }
+_BLANKS = {("arrays", "by"): "Name", ("genes", "by"): "Any column", ("collapse", "by"): "An id"}
 
 
 def choice_label(choice: str) -> str:
@@ -52,3 +55,7 @@ def field_label(step: str, option: Option) -> str:
     # Left to itself, pydantic capitalises every word.
     is_automatic = option.title == option.name.replace("_", " ").title()
     return _STEP_FIELDS.get((step, option.name), option.title.capitalize() if is_automatic else option.title)
+
+
+def blank_label(step: str, option: Option, has_choices: bool) -> str:
+    return _BLANKS.get((step, option.name), "—" if has_choices else "No sheet yet")
