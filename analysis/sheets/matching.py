@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 
 from analysis.dataset import Axis
 from analysis.errors import InputError
+from analysis.formats.cells import MISSING, NUMBER_LIKE, distinct_names
 from analysis.formats.report import listed, quoted
 from analysis.sheets.sheet import Sheet
 
@@ -19,17 +20,19 @@ _FILE_ENDING = re.compile(
     r"([._-]?(aligned|readspergene|\.(sortedbycoord|sorted|out|tab|gz|cel|bam|sam|f(ast)?q|gpr|spot|txt|tsv|csv"
     r"|counts?|htseq|idat|chp|sf)))+$"
 )
-_MOST_SUGGESTED = 2000
+_MOST_COMPARED = 200_000
+_MOST_SAMPLES, _MOST_TRAITS = 5000, 200
 
 
 @dataclass(frozen=True, eq=False)
 class Attachment:
     axis: Axis  # with the sheet's columns as annotations; "" where an entry has no row
-    name_column: str | None  # the sheet's column that holds the names
+    name_column: str | None  # the given sheet's column that holds the names, if it has one
     matched: int
     unmatched: list[str]  # the axis's names that have no row
     unused: list[str]  # the sheet's names that have no entry
     suggestions: dict[str, str]  # likely `pairs`, for the user to confirm
+    sheet: Sheet  # as it was matched: with a header, and a row for each name
 
 
 def attach(
@@ -41,8 +44,9 @@ def attach(
             raise InputError(
                 f"The sheet labels {len(sheet.rows):,} arrays in order, but there are {len(axis):,}."
             )
-        return Attachment(_annotated(axis, sheet, range(len(axis)), None), None, len(axis), [], [], {})
-    pairs = pairs or {}
+        return Attachment(_annotated(axis, sheet, range(len(axis)), None), None, len(axis), [], [], {}, sheet)
+    pairs, given = pairs or {}, sheet
+    sheet = sheet if name_column else _upright(axis, sheet)
     if name_column is not None and name_column not in sheet.columns:
         raise InputError(
             f"The sheet has no column {quoted(name_column)}. It has {listed(list(sheet.columns), 20)}."
@@ -60,7 +64,25 @@ def attach(
     unused = [name for name in dict.fromkeys(names) if name and name not in used]
     matched = sum(row is not None for row in rows)
     annotated = _annotated(axis, sheet, rows, column if labels is axis.ids else None)
-    return Attachment(annotated, column, matched, unmatched, unused, _suggest(unmatched, unused))
+    found = column if sheet is given else None
+    return Attachment(annotated, found, matched, unmatched, unused, _suggest(unmatched, unused), sheet)
+
+
+def _upright(axis: Axis, sheet: Sheet) -> Sheet:
+    """Names among the headings show that a sheet has no header, or has a column for each sample."""
+    named = set(_pair(axis.ids, sheet.columns, {}).values()) if len(axis) <= _MOST_SAMPLES else set()
+    if 2 * len(named) > len(sheet.columns) > 2 and len(sheet.rows) <= _MOST_TRAITS:
+        cells = (cell for name in named for cell in sheet.column(name))
+        if any(
+            cell.lower() not in MISSING and not NUMBER_LIKE.fullmatch(cell) for cell in cells
+        ):  # no matrix
+            header, *rows = zip(sheet.columns, *sheet.rows, strict=True)
+            return Sheet(columns=tuple(distinct_names(header)), rows=tuple(rows))
+    first = sheet.columns[0]
+    if named == {first} and first not in _pair(axis.ids, sheet.column(first), {}):
+        headings = tuple(f"Column {number}" for number in range(1, len(sheet.columns) + 1))
+        return Sheet(columns=headings, rows=(sheet.columns, *sheet.rows))
+    return sheet
 
 
 def _folded(name: str) -> str:
@@ -171,7 +193,7 @@ def _annotated(
 
 def _suggest(unmatched: list[str], unused: list[str]) -> dict[str, str]:
     """Pairs in which one name is the other with something added, and no other name fits either."""
-    if len(unmatched) * len(unused) > _MOST_SUGGESTED * 100:
+    if len(unmatched) * len(unused) > _MOST_COMPARED:
         return {}
     ours = {name: _as_r_would(name) for name in unmatched if name}
     theirs = {name: _as_r_would(name) for name in unused}

@@ -26,8 +26,14 @@ from analysis.sheets.sheet import Sheet
 MOST_CELLS = 20_000_000
 MOST_BYTES = 500_000_000
 _LIST_HEADING = re.compile(
-    r"(?i)(gene|probe|probe.?set)s?([ _.]?(id|name|symbol|list)s?)?|id|y?orf|symbol|name|x"
+    r"(?i)((ensembl|entrez|external|hgnc|hugo|mgi)[ _.]?)?"
+    r"((gene|probe|probe.?set)s?([ _.]?(id|name|symbol|list)s?)?|id|symbol)|y?orf|name|x"
 )
+# What stands around the genes in a vector of R's or a list of Python's, and before each in a numbered list.
+_AROUND_GENES = re.compile(
+    r"""\A\s*(c\(|\[)(?=["'])|(?<=["'])[)\]]\s*\Z|^("\d+"|\d+[.)]) +(?=\S)""", re.MULTILINE
+)
+_IN_QUOTES = re.compile(r"^'(.+)'$")
 
 
 def read_sheet(path: str | Path, sheet: str | None = None, limits: Limits | None = None) -> Sheet:
@@ -50,10 +56,10 @@ def read_gene_list(path: str | Path, limits: Limits | None = None) -> list[str]:
 
 def parse_gene_list(text: str, name: str = "The list") -> list[str]:
     """The same for pasted text, where commas, semicolons and spaces also part genes."""
-    lines = [line for line in text.lstrip("\ufeff").splitlines() if line.strip()]
+    lines = [line for line in _AROUND_GENES.sub("", text.lstrip("\ufeff")).splitlines() if line.strip()]
     lines = [line for line in lines if not line.lstrip().startswith("#")]
     mark = next((mark for mark in "\t;," if any(mark in line for line in lines)), None)
-    if mark is None and lines and _LIST_HEADING.fullmatch(lines[0].strip()):
+    if mark is None and lines and _LIST_HEADING.fullmatch(lines[0].strip(' "')):
         lines = lines[1:]
     return _genes([line.split(mark) for line in lines], name, tabbed=mark == "\t")
 
@@ -69,7 +75,7 @@ def _genes(rows: list[list[str]], name: str, tabbed: bool = True) -> list[str]:
         names = [row[index] for row in rows[bool(headed) or not rows[0][0] :] if len(row) > index]
     else:
         names = [word for row in rows for cell in row for word in cell.split()]
-    genes = as_typed(pl.Series([gene for gene in names if gene], dtype=pl.String))
+    genes = as_typed(pl.Series([_IN_QUOTES.sub(r"\1", gene) for gene in names if gene], dtype=pl.String))
     if genes.is_empty():
         raise InputError(f"{name} holds no genes.")
     return genes.unique(maintain_order=True).to_list()
@@ -86,7 +92,9 @@ def table_sheet(table: Table, limits: Limits) -> Sheet:
     if table.is_geo and not geo.is_platform(table):
         samples = [cell for cell in table.head[0].cells if cell.startswith("GSM")]
         return _sheet(table, {"sample": samples, **geo.sample_annotations(table, samples)})
-    header = (None if table.is_geo else commented_header(table)) or find_header(table)
+    # cBioPortal describes its columns in comments, and then gives the header.
+    headed = table.is_geo or table.head[0].cells[0].endswith("_ID")
+    header = (None if headed else commented_header(table)) or find_header(table)
     names = [cell.strip() for cell in header.cells]
     _check_size(table, len(names), limits)
     records = [record for record in table.records(header) if not is_remark(record, len(names))]

@@ -102,3 +102,32 @@ def test_a_gene_list_reads_alike_however_it_was_typed(text):
 def test_an_empty_gene_list_is_refused():
     with pytest.raises(InputError, match="no genes"):
         parse_gene_list(" \n")
+
+
+@pytest.mark.parametrize(
+    ("text", "column"),
+    [
+        ("s1\tctrl\ns2\tdrug\n", "Column 2"),
+        ("sample\ts1\ts2\ngroup\tctrl\tdrug\n", "group"),
+        ("#Sample\tArm\n#STRING\tSTRING\nSAMPLE_ID\tARM\ns1\tctrl\ns2\tdrug\n", "ARM"),
+    ],
+    ids=["no header", "sideways", "cBioPortal"],
+)
+def test_a_sheet_is_matched_however_its_header_lies(tmp_path, text, column):
+    (tmp_path / "sheet.txt").write_text(text)
+    attached = attach(Axis.of(["s1", "s2"]), read_sheet(tmp_path / "sheet.txt"))
+    assert attached.axis.annotations == {column: ["ctrl", "drug"]}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'c("TP53", "MYC")',
+        "['TP53', 'MYC']",
+        '"x"\n"1" "TP53"\n"2" "MYC"',
+        "1. TP53\n2. MYC",
+        "hgnc_symbol\nTP53\nMYC",
+    ],
+)
+def test_a_list_pasted_from_r_python_or_a_document_is_only_its_genes(text):
+    assert parse_gene_list(text) == ["TP53", "MYC"]
