@@ -58,7 +58,7 @@ class Method(Generic[P]):
     # Quickly refuses a matrix that it cannot be run on, or that cannot fit the machine.
     check: Callable[[Dataset, P], None] = lambda dataset, params: None
     # The recipe less the steps that it must not follow, and notes that say so.
-    adapt_recipe: Callable[[Recipe], tuple[Recipe, Sequence[str]]] = lambda recipe: (recipe, ())
+    adapt_recipe: Callable[..., tuple[Recipe, Sequence[str]]] = lambda recipe, scale=None: (recipe, ())
 
     @property
     def takes_matrix(self) -> bool:

@@ -76,7 +76,7 @@ def run_method(
     given, notes = {name: loaded.value for name, loaded in inputs.items()}, []
     if method.takes_matrix:
         progress("Selecting data", None)
-        recipe, left_out = method.adapt_recipe(recipe)
+        recipe, left_out = method.adapt_recipe(recipe, given[MATRIX.name].scale)
         listed = (Genes(names=given[GENE_LIST.name]),) if GENE_LIST.name in given else ()
         selected = apply_recipe(given[MATRIX.name], Recipe(recipe.steps + listed))
         method.check(selected.dataset, params)
