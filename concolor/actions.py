@@ -80,8 +80,7 @@ def draw(given: argparse.Namespace) -> None:
 
 def _write_selection(dataset: Dataset, notes: list[str], given: argparse.Namespace, path: Path) -> None:
     selected = apply_recipe(dataset, load_recipe(given))
-    write(selected.dataset, path)
-    say([*notes, *selected.notes])
+    say([*notes, *selected.notes, *write(selected.dataset, path)])
     print("Wrote {:,} genes × {:,} arrays to {}".format(*selected.dataset.shape, given.output))
 
 
