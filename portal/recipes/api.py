@@ -61,8 +61,9 @@ def save_recipe(request: HttpRequest, wanted: Named) -> SavedRecipe:
     name, steps = tidy_name(wanted.name)[: NAME_LENGTH - 10], storable(wanted.parsed().to_json())
     if not name:
         raise InputError("A recipe needs a name.")
-    taken = list(SavedRecipe.objects.editable_by(request.user).values_list("name", flat=True))
-    return SavedRecipe.objects.create(owner_id=request.user.pk, name=numbered(name, taken), steps=steps)
+    owner: Any = request.user
+    taken = list(SavedRecipe.objects.editable_by(owner).values_list("name", flat=True))
+    return SavedRecipe.objects.create(owner=owner, name=numbered(name, taken), steps=steps)
 
 
 @router.get("/recipes", response=list[RecipeOut], url_name="recipes")
