@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import polars as pl
@@ -33,6 +33,7 @@ class Header(BaseModel, frozen=True):
     key: str  # a checksum of the file's name and its spots, by which results find them again
     format: str
     id_columns: list[str]  # the columns that may hold the gene id, likeliest first
+    decimal: str = "point"  # GenePix writes commas on a computer that is set to them
     geometry: Geometry = Geometry()
     images: list[tuple[str, int | None]] = []  # the scan's files and pages as the header has them, red first
     jpeg: str = ""
@@ -91,7 +92,7 @@ class Array:
         )
 
     def numbers(self, name: str) -> Floats:
-        return as_numbers(self.text(name), self.header.file, self.table)
+        return as_numbers(self.text(name), self.header.file, self.table, self.header.decimal)
 
 
 def find_heading(headings: Iterable[str], *names: str) -> str | None:
@@ -100,17 +101,15 @@ def find_heading(headings: Iterable[str], *names: str) -> str | None:
     return next((known[key] for key in map(fold, names) if key in known), None)
 
 
+@lru_cache(4096)
 def fold(heading: str) -> str:
     return "".join(heading.lower().replace("_", " ").split())
 
 
-def as_numbers(cells: pl.Series, file: str, table: pl.LazyFrame) -> Floats:
+def as_numbers(cells: pl.Series, file: str, table: pl.LazyFrame, decimal: str) -> Floats:
     """Refuses a cell that is neither a number nor a word for none, and says where it is."""
     numbers = cells.cast(pl.Float64, strict=False)
-    if numbers.null_count() > cells.null_count():
-        # GenePix writes decimal commas on a computer that is set to them.
-        grouped = r"^\s*[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?\s*$"
-        decimal = "comma" if (cells.str.contains(",") & ~cells.str.contains(grouped)).any() else "point"
+    if decimal == "comma" or numbers.null_count() > cells.null_count():
         numbers, strays = Notation(_NO_NUMBER, decimal).parse(cells.fill_null(""))
         if strays.any():
             row = strays.arg_true()[0]

@@ -31,8 +31,8 @@ def write_example(folder: Path) -> list[Path]:
     rng = np.random.default_rng(6)
     block, row, column = (place.ravel() for place in np.indices((4, _ROWS, _COLUMNS)))
     gene = rng.permutation(np.concatenate([np.arange(_GENES).repeat(2), [-1] * 24, [-2] * 32]))
-    course = gene % len(_COURSES)
-    names = [f"{list(_COURSES)[kind]} {g // len(_COURSES) + 1}" for g, kind in zip(gene, course, strict=True)]
+    course = np.minimum(gene % 10, len(_COURSES) - 1)  # normalising assumes that most genes are steady
+    names = [f"{list(_COURSES)[kind]} {g + 1}" for g, kind in zip(gene, course, strict=True)]
     layout = {
         "Block": block + 1,
         "Column": column + 1,
@@ -42,13 +42,13 @@ def write_example(folder: Path) -> list[Path]:
     }
     x = _ORIGIN[0] + 300 + (block % 2 * (_COLUMNS + 2) + column) * _PITCH
     y = _ORIGIN[1] + 300 + (block // 2 * (_ROWS + 2) + row) * _PITCH
-    brightness = np.where(gene == -2, 0, rng.normal(11, 1.3, _GENES)[gene])
+    brightness = np.where(gene == -2, 0, rng.normal(11, 1.5, _GENES)[gene])
     changes = (
         np.array([*_COURSES.values()])[course] * ((gene >= 0) * rng.uniform(0.6, 1.2, _GENES)[gene])[:, None]
     )
     for minutes, change in zip(MINUTES, changes.T, strict=True):
         name = f"simulated_{minutes:03}min"
-        bias = 0.05 * (brightness - 12) ** 2 * (gene != -2) - 0.4 + rng.normal(0, 0.15, 4)[block]
+        bias = 0.07 * (brightness - 13) ** 2 * (gene != -2) - 0.9 + rng.normal(0, 0.15, 4)[block]
         ratios = (-change if name in SWAPPED else change) + bias + rng.normal(0, 0.2, len(x))
         if name == SMEARED:
             ratios -= 2 * np.exp(-((x - x.min() - 1200) ** 2 + (y - y.max() + 900) ** 2) / 900**2)
@@ -84,7 +84,7 @@ def _write_array(
         pixels = draw_channel(_SIZE, across, down, diameters / _PIXEL, ground + signal, ground)
         if wavelength == 532:
             specks = np.full(count, 5.0)
-            pixels += draw_channel(_SIZE, across + 3, down - 2, specks, dusty * 60_000.0, 0)
+            pixels += draw_channel(_SIZE, across + 3, down - 2, specks, np.where(dusty, 60_000.0, 0), 0)
             signal = signal + dusty * 9_000
         grainy = (pixels * rng.normal(1, 0.15, pixels.shape)).clip(0, 65_535)
         Image.fromarray(grainy.astype(np.uint16)).save(folder / f"{name}_{wavelength}.tif")

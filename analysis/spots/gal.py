@@ -8,7 +8,6 @@ import polars as pl
 
 from analysis.errors import InputError
 from analysis.formats.report import listed
-from analysis.spots.array import as_numbers
 from analysis.spots.scanner_file import ScannerFile
 
 PLACE = ["block", "row", "column"]
@@ -22,9 +21,7 @@ class ArrayList:
     def _printed(self) -> tuple[pl.DataFrame, pl.DataFrame]:
         file = self.file
         cells, places = file.read(file.headings), [file.need(name) for name in PLACE]
-        numbers = pl.DataFrame(
-            [as_numbers(cells[name], file.name, file.table) for name in places], PLACE, orient="col"
-        )
+        numbers = pl.DataFrame([file.numbers(cells[name]) for name in places], PLACE, orient="col")
         if numbers.is_duplicated().any():
             block, row, column = numbers.filter(numbers.is_duplicated()).row(0)
             raise InputError(f"{file.name} lists block {block:g}, row {row:g}, column {column:g} twice.")

@@ -23,21 +23,26 @@ def lowess(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     curve = _fit(x, y, trust, anchors, neighbours)
     for _ in range(ROUNDS - 1):
         misses = np.abs(y - np.interp(x, x[anchors], curve))
-        reach = 6 * np.median(misses)
-        if reach <= 1e-7 * misses.mean():
+        middles = np.sort(misses)[[(len(x) - 1) // 2, len(x) // 2]]  # far quicker than np.median
+        reach = 3 * middles.sum()
+        if reach <= 1e-7 * misses.sum() / len(x):
             break
         trust = np.maximum(1 - (misses / reach) ** 2, 0) ** 2
         curve = _fit(x, y, trust, anchors, neighbours)
     return x[anchors], curve
 
 
+@kernel
 def _anchors(x: Floats) -> Positions:
     """From each anchor, the farthest point within a step, or else the next one."""
-    step, anchors = _ANCHOR_STEP * (x[-1] - x[0]), [0]
-    while (here := x[anchors[-1]]) < x[-1]:
-        farthest = int(x.searchsorted(here + step, "right")) - 1
-        anchors.append(farthest + int(x[farthest] == here))
-    return np.array(anchors)
+    step, anchors, count, at = _ANCHOR_STEP * (x[-1] - x[0]), np.zeros(len(x), np.int64), 1, 0
+    while x[at] < x[-1]:
+        here = x[at]
+        while at + 1 < len(x) and (x[at + 1] <= here + step or x[at] == here):
+            at += 1
+        anchors[count] = at
+        count += 1
+    return anchors[:count]
 
 
 @kernel

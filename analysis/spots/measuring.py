@@ -15,6 +15,7 @@ from analysis.spots.array import Array, find_heading
 from analysis.spots.normalise import dye_bias
 from analysis.spots.options import MEASUREMENTS, QUALITIES, Condition, SpotOptions
 from analysis.spots.printing import Print
+from analysis.spots.scanner_file import AGILENT
 
 Faults = NDArray[np.uint32]  # a bit for each of `fault_names`
 _COMPARISONS = {
@@ -44,7 +45,7 @@ def fault_names(options: SpotOptions) -> list[str]:
         "control",
         "flagged",
         *(f"fails {text}" for text in options.filter),
-        "no signal above background" if _named(options.measurement) else "no value",
+        "no net signal" if _named(options.measurement) else "no value",
     ]
 
 
@@ -52,15 +53,17 @@ def scale_of(measurement: str) -> Scale:
     """A column's is told from its heading."""
     if name := _named(measurement):
         return _SCALES.get(name, Scale.INTENSITY)
+    if re.search(r"(?i)error|pvalue|sd\b", measurement):
+        return Scale.INTENSITY
     if re.search(r"(?i)^log.*rat", measurement):
         return Scale.LOG_RATIO
-    is_ratio = re.search(r"(?i)ratio(?!s sd)|(^|_|m)rat(\d|$)", measurement)
+    is_ratio = re.search(r"(?i)ratio|(^|_|m)rat(\d|$)", measurement)
     return Scale.RATIO if is_ratio else Scale.INTENSITY
 
 
 def measure(array: Array, printed: Print, options: SpotOptions, swapped: bool) -> Measured:
-    red, green = np.log2(array.net("red")), np.log2(array.net("green"))
-    raw, intensities = red - green, (red + green) / 2
+    red, green = array.net("red"), array.net("green")
+    raw, intensities = np.log2(red / green), np.log2(red * green) / 2
     # Filters see the log ratio before it is normalised, since they may decide what it is normalised by.
     failures = [~_meets(array, Condition.parse(text), raw, intensities) for text in options.filter]
     if failures and options.join == "or":
@@ -97,6 +100,8 @@ def _retrieved(array: Array, name: str, ratios: Floats, intensities: Floats, swa
     if swapped:
         name = {"red": "green", "green": "red"}.get(name.lower(), name)
     values, scale = _quantity(array, name, ratios, intensities), scale_of(name)
+    if array.header.format == AGILENT and scale is Scale.LOG_RATIO and not _named(name):
+        values = values * np.log2(10)  # Feature Extraction's own is to base 10
     if swapped and scale is Scale.RATIO:
         return 1 / np.where(values == 0, np.nan, values)
     return -values if swapped and scale is Scale.LOG_RATIO else values

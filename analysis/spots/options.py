@@ -9,18 +9,18 @@ from analysis.errors import InputError
 from analysis.params import Params
 
 MEASUREMENTS = {
-    "log-ratio": "Normalised log2 ratio, red over green",
-    "ratio": "Normalised ratio, red over green",
-    "log-intensity": "Mean log2 of the two net signals",
+    "log-ratio": "Normalised log2 ratio",
+    "ratio": "Normalised ratio",
+    "log-intensity": "Mean log2 signal",
     "red": "Net red signal",
     "green": "Net green signal",
 }
 QUALITIES = {
     "correlation": "Regression correlation",
-    "signal-over-background": "Signal over background, weaker channel",
+    "signal-over-background": "Signal over background",
     "red-over-background": "Red signal over background",
     "green-over-background": "Green signal over background",
-    "saturation": "Saturated pixels (%), worse channel",
+    "saturation": "Saturated pixels (%)",
     "flag": "Flag",
 }
 OPERATORS = (">", ">=", "<", "<=", "=", "!=", "contains")
@@ -57,7 +57,8 @@ class SpotOptions(Params):
         "all", description="Estimate the bias from all spots, as limma does, or from those that pass."
     )
     id_column: str | None = Field(
-        None, description="The column that holds the gene id. By default the one that names the most spots."
+        None,
+        description="The column that holds the gene id. By default ID, or the nearest that the format has.",
     )
     swap: tuple[str, ...] = Field((), description="The arrays whose dyes were swapped.")
     leave_out: tuple[str, ...] = Field((), description="The arrays not to use.")

@@ -20,7 +20,7 @@ from analysis.formats.report import listed
 from analysis.formats.text import as_utf8
 from analysis.formats.upload import BLOCK_BYTES, File, Upload
 from analysis.limits import Limits
-from analysis.spots.array import Array, Geometry, Header, as_numbers, find_heading, stem_of
+from analysis.spots.array import Array, Geometry, Header, find_heading, stem_of
 from analysis.spots.gal import PLACE, ArrayList, list_for
 from analysis.spots.scanner_file import GAL, ScannerFile, open_scanner_file
 from analysis.spots.scanners import DIALECTS, USUAL_PIXEL
@@ -93,15 +93,23 @@ def _is_scan(file: File) -> bool:
 
 def _open(file: File, upload: Upload) -> ScannerFile | None:
     binary = b"\0" in file.start and not file.start.startswith((b"\xff\xfe", b"\xfe\xff"))
-    found = (
-        None
-        if binary or file.start.startswith(b"%PDF")
-        else open_scanner_file(file.name, as_utf8(file, upload)[0])
-    )
+    if binary or file.start.startswith(b"%PDF"):
+        found = None
+    else:
+        found = open_scanner_file(
+            file.name, file.path if _is_windows_ascii(file) else as_utf8(file, upload)[0]
+        )
     meant = re.search(r"(?i)\.(gpr|spot|gal)$", file.name) or is_scanner_file(file.start)
     if meant and not found:
-        raise InputError(f"{file.name} has no row of headings that Concolor knows. It reads {_KNOWN}.")
+        cause = "holds NUL bytes" if binary else "has no row of headings that Concolor knows"
+        raise InputError(f"{file.name} {cause if file.start else 'is empty'}. Give {_KNOWN}.")
     return found
+
+
+def _is_windows_ascii(file: File) -> bool:
+    """As scanners write it. It can be parsed where it lies, which saves a fifth of the time."""
+    with file.path.open("rb") as stream:
+        return b"\r\n" in file.start and all(map(bytes.isascii, iter(lambda: stream.read(1 << 20), b"")))
 
 
 def _names(files: list[str]) -> list[str]:
@@ -118,9 +126,9 @@ def _read_array(name: str, file: ScannerFile, lists: list[ArrayList]) -> Array:
     columns = {quantity: heading for quantity, heading in dialect.columns.items() if heading}
     texts = list(filter(None, map(file.find, (*dialect.id_columns, *dialect.annotations))))
     cells = file.read([*columns.values(), *texts])
-    given = {quantity: as_numbers(cells[h], file.name, file.table) for quantity, h in columns.items()}
+    given = {quantity: file.numbers(cells[h]) for quantity, h in columns.items()}
     spots = _spots(given | dialect.derive(given), len(cells))
-    labels, about = cells.select(texts), dialect.header
+    labels, about = pl.DataFrame([cells[heading] for heading in texts]), dialect.header
     ids = list(filter(None, map(file.find, dialect.id_columns)))
     if lists and not any((labels[column] != "").any() for column in ids):
         gal = list_for(file.name, spots, lists)
@@ -134,7 +142,9 @@ def _read_array(name: str, file: ScannerFile, lists: list[ArrayList]) -> Array:
         labels, ids = spots.select(place.alias(POSITION)), [POSITION]
     labels = labels.select(pl.all().fill_null("").str.strip_chars(' "'))
     key = hashlib.sha256(file.name.encode(errors="replace") + spots.to_numpy().tobytes()).hexdigest()
-    header = Header(name=name, file=file.name, key=key, format=file.format, id_columns=ids, **about)
+    header = Header(
+        name=name, file=file.name, key=key, format=file.format, id_columns=ids, decimal=file.decimal, **about
+    )
     return Array(header, spots, labels, file.table)
 
 

@@ -4,19 +4,22 @@ import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import polars as pl
 
+from analysis.dataset import Floats
 from analysis.errors import InputError
 from analysis.formats.cells import distinct_names
-from analysis.formats.report import quoted
-from analysis.spots.array import LINE, find_heading, fold
+from analysis.formats.decimals import decimal_mark
+from analysis.formats.report import ReadError, quoted
+from analysis.spots.array import LINE, as_numbers, find_heading, fold
 
 GENEPIX, AGILENT, SMD, SCANALYZE, SPOT, GAL = "GenePix", "Agilent", "SMD", "ScanAlyze", "Spot", "GAL"
 
 _MOST_HEADER_LINES = 2_000  # a GAL has one for each block
+_SAMPLED_LINES = 20
 _MOST_COLUMNS = 2_000
 # A format is known by its headings, which outlive a trip through a spreadsheet; the first match counts.
 _SIGNS = [
@@ -41,6 +44,8 @@ class ScannerFile:
     remarks: dict[str, str]  # by folded name
     headings: list[str]
     table: pl.LazyFrame
+    decimal: str
+    cut_short: bool
 
     def find(self, *names: str) -> str | None:
         return find_heading(self.headings, *names)
@@ -59,31 +64,35 @@ class ScannerFile:
     def remarked_numbers(self, name: str) -> list[float]:
         return [float(number) for number in re.findall(r"-?\d{1,9}(?:\.\d+)?", self.remark(name))]
 
+    def numbers(self, cells: pl.Series) -> Floats:
+        return as_numbers(cells, self.name, self.table, self.decimal)
+
     def read(self, headings: list[str]) -> pl.DataFrame:
-        last = self.headings[-1]
         try:
-            frame = self.table.select(*dict.fromkeys([*headings, last, LINE])).collect()
+            frame = self.table.select(*dict.fromkeys([*headings, LINE])).collect(engine="in-memory").rechunk()
         except pl.exceptions.PolarsError:
             raise InputError(
                 f"{self.name} has a quote mark that is never closed, or is not plain text."
             ) from None
         if frame.is_empty():
             raise InputError(f"{self.name} has headings but no spots.")
-        if len(frame) > 1 and frame[last].null_count() == 1 and frame[last][-1] is None:
-            raise InputError(f"{self.name} is cut short in line {frame[LINE][-1]}. Copy it again.")
+        if self.cut_short:
+            raise InputError(f"{self.name} is cut short after {len(frame):,} spots. Copy it again.")
         return frame
 
 
 def open_scanner_file(name: str, path: Path) -> ScannerFile | None:
     """`path` holds UTF-8. None if it is in no format that we know."""
     above: list[str] = []
-    with path.open(encoding="utf-8", errors="replace") as text:
+    with path.open(encoding="utf-8", errors="replace", newline="\n") as text:
         for line in islice(text, _MOST_HEADER_LINES):
             if found := _as_header(line):
                 kind, separator, headings = found
-                rows = [_split(row, separator) for row in [*above, *islice(text, 30 * (kind == SCANALYZE))]]
+                below = [_split(row, separator) for row in islice(text, _SAMPLED_LINES)]
+                remarks = _remarks([*(_split(row, separator) for row in above), *below * (kind == SCANALYZE)])
                 table = _scan(path, len(above) + 1, separator, headings, kind)
-                return ScannerFile(name, kind, dict(_remarks(rows)), headings, table)
+                decimal, cut_short = _decimal(name, below), _is_cut_short(path, separator)
+                return ScannerFile(name, kind, dict(remarks), headings, table, decimal, cut_short)
             above.append(line[:20_000])
     return None
 
@@ -101,8 +110,31 @@ def _as_header(line: str) -> tuple[str, str, list[str]] | None:
     return kind, separator, distinct_names(cell.lstrip("^*") or "Unnamed" for cell in cells)
 
 
+def _decimal(name: str, rows: list[list[str]]) -> str:
+    try:
+        return decimal_mark(name, chain.from_iterable(rows), trust_points=True) or "point"
+    except ReadError:
+        raise InputError(
+            f"{name} has commas that may be decimal or part thousands. Save it with points."
+        ) from None
+
+
+def _is_cut_short(path: Path, separator: str) -> bool:
+    """The last line has no end, and fewer cells than any of those before it."""
+    with path.open("rb") as stream:
+        stream.seek(max(path.stat().st_size - 20_000, 0))
+        *lines, last = stream.read().split(b"\n")
+    widths = [line.count(separator.encode()) for line in lines[-3:] if line.strip()]
+    return bool(last.strip(b"\x1a \r")) and last.count(separator.encode()) < min(widths, default=0)
+
+
 def _split(line: str, separator: str) -> list[str]:
-    cells = next(csv.reader([line[:100_000].rstrip("\n")], delimiter=separator, skipinitialspace=True), [])
+    cells = next(
+        csv.reader(
+            [line[:100_000].replace("\r", "").rstrip("\n")], delimiter=separator, skipinitialspace=True
+        ),
+        [],
+    )
     return [cell.strip() for cell in cells]
 
 
@@ -137,4 +169,5 @@ def _scan(path: Path, header_line: int, separator: str, headings: list[str], kin
         return table.filter(pl.col(headings[0]).str.strip_chars(' "').str.to_uppercase() == marks[1])
     place = find_heading(headings, "Row", "spot.r", "Spot") or headings[0]
     filled = pl.col(place).str.strip_chars() != ""
-    return table.filter(filled & (pl.col(LINE) > header_line))
+    added = pl.col(headings[0]).is_in(["Total", "TOTAL", "Sum", "Mean", "Average"]).fill_null(False)
+    return table.filter(filled & ~added & (pl.col(LINE) > header_line))

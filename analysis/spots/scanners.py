@@ -39,13 +39,13 @@ def _worse_saturation(given: Quantities) -> Quantities:
 
 
 def _genepix(file: ScannerFile) -> Dialect:
-    channels = [m[1] for h in file.headings if (m := re.fullmatch(r"(?i)F ?(\w+)[ _]+Mean", h))]
+    channels = [m[1] for h in file.headings if (m := re.fullmatch(r"(?i)F\s?(\w+)[\s_]+Mean", h))]
     red, green = _red_and_green(file, channels)
     columns = _signals(file, f"F{red} Mean", f"F{green} Mean", f"B{red} Median", f"B{green} Median") | {
         **{name: file.need(name) for name in ("block", "row", "column", "x", "y")},
         "diameter": file.find("Dia.", "Dia", "Diameter"),
         "flag": file.find("Flags"),
-        "squared": next((h for h in file.headings if re.match(r"(?i)Rgn[ _]R(?!atio)", h)), None),
+        "squared": next((h for h in file.headings if re.match(r"(?i)Rgn[\s_]R(?!atio)", h)), None),
         "red_saturation": file.find(f"F{red} % Sat."),
         "green_saturation": file.find(f"F{green} % Sat."),
     }
@@ -55,7 +55,7 @@ def _genepix(file: ScannerFile) -> Dialect:
         if "squared" in given:
             found["correlation"] = np.sqrt(np.maximum(given["squared"], 0))
         if "flag" in given:
-            found["bad"] = (given["flag"] < 0) * 1.0  # 100 marks a good spot
+            found["bad"] = (given["flag"] < 0).astype(float)  # 100 marks a good spot
         return found
 
     origin, jpeg_origin = (file.remarked_numbers(name) for name in ("ImageOrigin", "JpegOrigin"))
@@ -115,7 +115,7 @@ def _agilent(file: ScannerFile) -> Dialect:
 
     def derive(given: Quantities) -> Quantities:
         nothing = np.zeros(len(given["red"]))
-        found = {"flag": sum((given[name] > 0 for name in flags if name in given), nothing)}
+        found = {"flag": sum((np.nan_to_num(given[name]) for name in flags if name in given), nothing)}
         if all(name in given for name in counts):
             shares = (given[f"{c}NumSatPix"] / np.maximum(given[f"{c}NumPix"], 1) for c in "rg")
             found["saturation"] = 100 * np.fmax(*shares)

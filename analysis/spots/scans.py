@@ -151,10 +151,13 @@ def _best_placing(
                 _Placing(x, y, _sample(channels, x, y), _sample(channels, x + corner, y + corner))
             )
     if not placings:
-        reach = f"from {np.nanmin(x):,.0f}, {np.nanmin(y):,.0f} to {np.nanmax(x):,.0f}, {np.nanmax(y):,.0f}"
+        before = min(np.nanmin(x), np.nanmin(y)) < 0
+        reach = (
+            "start outside it" if before else f"need {_size((int(np.nanmax(y)) + 1, int(np.nanmax(x)) + 1))}"
+        )
         raise InputError(
-            f"The scan {names} is {_size((height, width))}, but the spots of {array.header.file} lie "
-            f"{reach}. Use the image that was measured, neither cropped nor resized."
+            f"The scan {names} is {_size((height, width))}, but the spots of {array.header.file} {reach}. "
+            "Use the image that was measured, neither cropped nor resized."
         )
     scores = [_share_on_spots(array, each) + _likeness(array, each) for each in placings]
     return placings[-1] if scores[-1] > scores[0] + 0.1 else placings[0]
@@ -215,6 +218,6 @@ def _brightness_tables(placing: _Placing) -> list[np.ndarray]:
     floors = np.median(placing.gaps, axis=1, keepdims=True)
     net = np.maximum(placing.centres - floors, 1)
     typical = np.percentile(net, 75, axis=1, keepdims=True)
-    tops = typical * np.percentile(net / typical, 95)
+    tops = typical * np.percentile(net / typical, 90)
     shares = ((np.arange(65_536) - floors) / tops).clip(0, 1)
     return list(np.rint(255 * np.sqrt(shares)).astype(np.uint8))

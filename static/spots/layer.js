@@ -117,7 +117,18 @@ export class SpotLayer {
       for (let row = 0; row < rows; row += run) {
         const tall = run > 1 ? y(rows) - y(0) : side;
         const [across, down] = [(from + to - side) / 2, (y(row) + y(row + run) - tall) / 2];
-        context.drawImage(tile, column * size, row * size, size, run * size, across, down, side, tall);
+        // Half a pixel in, or smoothing would let the next column show.
+        context.drawImage(
+          tile,
+          column * size + 0.5,
+          row * size,
+          size - 1,
+          run * size,
+          across,
+          down,
+          side,
+          tall,
+        );
       }
     }
   }

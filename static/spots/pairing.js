@@ -44,7 +44,7 @@ export function followScans(rows, images, url, fail) {
   function pickers(scan) {
     const selects = SLOTS.map(([label, none], slot) => {
       const current = scan.images[slot];
-      const select = element("select", { ariaLabel: `${label} of ${scan.array}`, title: label });
+      const select = element("select", { ariaLabel: `${label} of ${scan.array}`, title: current ?? label });
       select.append(new Option(none, ""), ...(current ? [new Option(current, current, true, true)] : []));
       // A large set has too many images to list in every row before anyone asks.
       const fill = () => {

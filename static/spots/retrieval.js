@@ -73,7 +73,11 @@ function showLoss(row, array) {
   cell.replaceChildren(
     element("strong", {}, percent(array.lost)),
     element("meter", { value: array.lost / array.spots, ariaHidden: "true" }),
-    element("small", {}, reasons.map(([reason, count]) => `${reason} ${percent(count)}`).join(" · ")),
+    element(
+      "small",
+      {},
+      ...reasons.map(([reason, count]) => element("span", {}, `${percent(count)} ${reason}`)),
+    ),
   );
 }
 

@@ -95,6 +95,6 @@ function advice({ scanned, waiting }, view, side) {
   if (view && lacking)
     return `Arrays with no usable scan keep their squares: ${lacking} of ${scanned.length}.`;
   return view
-    ? "Grey spots were left out. Click one to see it on its slide."
+    ? "Click a spot to see it on its slide. Grey ones were left out."
     : "Click a cell to see its spots on the slide.";
 }
