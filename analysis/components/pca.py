@@ -48,7 +48,7 @@ def principal_components(dataset: Dataset, count: int = 10) -> Components:
     weights = np.where(has_value.any(axis=1), weights, 0)
     present = has_value[weights > 0].sum(axis=0)
     overlap = min(
-        default_min_overlap(present, max(np.count_nonzero(weights), 1), "euclidean"), _AMPLE_OVERLAP
+        default_min_overlap(present, int(np.count_nonzero(weights)) or 1, "euclidean"), _AMPLE_OVERLAP
     )
     arrays = np.flatnonzero(present >= overlap)
     if len(arrays) < 2:

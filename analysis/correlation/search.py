@@ -55,12 +55,13 @@ class Searcher:
         weights = self.dataset.arrays.weights
         check_columns(options.metric, weights, options.min_overlap, "arrays")
         return options.min_overlap or default_min_overlap(
-            self.present, np.count_nonzero(weights), options.metric
+            self.present, int(np.count_nonzero(weights)), options.metric
         )
 
     def search(self, asked: Search, row: int | None = None) -> Correlated:
         """`row` is the gene's position, for when its id does not tell."""
-        genes, notes, overlap = self.dataset.genes, [], self.min_overlap(asked)
+        genes, overlap = self.dataset.genes, self.min_overlap(asked)
+        notes: list[str] = []
         if row is None and asked.profile is not None:
             profile, name = (
                 np.array(parse_profile(asked.profile, len(self.dataset.arrays), "arrays")),
@@ -79,7 +80,7 @@ class Searcher:
         strengths = strength(r, asked)
         rows = np.flatnonzero(strengths > asked.least_strength)
         rows = rows[np.argsort(-strengths[rows], kind="stable")[: asked.limit]]
-        best = strengths.argmax()
+        best = int(strengths.argmax())
         if not len(rows) and strengths[best] > -np.inf:
             notes.append(
                 f"No gene passes the threshold. The nearest is {genes.ids[best]}, with r = {r[best]:.3f}."

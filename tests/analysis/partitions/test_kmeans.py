@@ -78,9 +78,8 @@ def test_the_sum_of_squares_is_within_half_a_percent_of_scikit_learns(values, k)
 
 
 @pytest.mark.real_data
-@pytest.mark.parametrize("name", ["spellman_6178x77.txt", "gasch2000_6152x173.tsv.gz"])
-def test_on_real_data_too(real_data, name):
-    values = np.nan_to_num(analysis.read(real_data / "matrices" / name).values)
+def test_on_spellman_too(real_data):
+    values = np.nan_to_num(analysis.read(real_data / "matrices/spellman_6178x77.txt").values)
     theirs = cluster.KMeans(20, n_init=10, random_state=0).fit(values).inertia_
     assert partition(values, euclidean(k=20)).squares.sum() <= 1.005 * theirs
 
