@@ -1,4 +1,4 @@
-"""The administrator's commands for references that everyone can use. Django is imported only once one is run."""
+"""The administrator's commands for everyone's references. Django is imported only once one is run."""
 
 import argparse
 import shutil

@@ -16,7 +16,8 @@ ID, SYMBOL, SYNONYM = range(3)  # a name belongs to the genes that bear it at th
 AND = " /// "  # between the names of several genes, as GEO writes them
 
 _LONGEST_NAME = 100  # bytes
-_VERSIONED = re.compile(r"(ens[a-z]*\d+|[nx][mrp]_\d+|at[1-5cm]g\d+)\.\d+(?:_par_y)?")
+# An id with its version, or a number that pandas has written with a decimal point.
+_VERSIONED = re.compile(r"(ens[a-z]*\d+|[nx][mrp]_\d+|at[1-5cm]g\d+|\d+(?=\.0$))\.\d+(?:_par_y)?")
 _NO_NAME = r"(?i)^([-_.? ]*|na|n/a|#n/a|null|none|empty|blank|unknown)$"
 
 

@@ -43,12 +43,13 @@ def read_obo(text: Text) -> Ontology:
         [tagged("is_a"), tagged("relationship: part_of").rename({"relationship: part_of": "is_a"})]
     )
     links = parents.join(terms, "stanza").filter(pl.col("is_a").is_in(terms["id"].implode()))
+    child, parent = (positions_in(links[end], terms["id"]).to_numpy() for end in ("id", "is_a"))
     return Ontology(
         terms["id"].to_list(),
         terms["name"].fill_null("").to_list(),
         terms["namespace"].fill_null("ontology").str.replace_all("_", " ").to_list(),
         dict(tagged("alt_id").join(terms, "stanza").select("alt_id", "id").iter_rows()),
-        *_closure(*(positions_in(links[end], terms["id"]).to_numpy() for end in ("id", "is_a")), len(terms)),
+        *_closure(child, parent, len(terms)),
     )
 
 

@@ -21,7 +21,7 @@ _MEANINGS: dict[Meaning, str] = {
     r"|annotation|complex",
     "qualifier": "qualifier",
 }
-GENE_NAMES = ("probe", "id", "symbol", "synonym")
+GENE_NAMES: tuple[Meaning, ...] = ("probe", "id", "symbol", "synonym")
 
 
 def meaning_of(heading: str) -> Meaning | None:

@@ -46,7 +46,9 @@ class IdMap:
     def translate(self, names: Sequence[str]) -> dict[str, list[str]]:
         """Each column's text for each name; "" for a name that is not in the map."""
         found = self.entries.find(names)
-        shared = {row: self.entries.bearers_of(names[row]) for row in np.flatnonzero(found == SEVERAL)}
+        shared = {
+            row: self.entries.bearers_of(names[row]) for row in np.flatnonzero(found == SEVERAL).tolist()
+        }
         entries, translated = np.maximum(found, UNKNOWN).tolist(), {}
         for heading, column in self.columns.items():
             texts = [column[entry] if entry != UNKNOWN else "" for entry in entries]

@@ -21,7 +21,9 @@ def match(ids: Sequence[str], genes: Genes, maps: Sequence[IdMap] = ()) -> Posit
         if meaning_of(next(iter(id_map.columns))) != "id":
             # A platform's numbered probes are not the Entrez genes of the same numbers.
             numbers = np.flatnonzero([id.isdecimal() for id in ids])
-            found[numbers[id_map.entries.find([ids[row] for row in numbers], weakest=ID) >= 0]] = UNKNOWN
+            found[numbers[id_map.entries.find([ids[row] for row in numbers.tolist()], weakest=ID) >= 0]] = (
+                UNKNOWN
+            )
         rows = np.flatnonzero(found < 0)
         through = _through([ids[row] for row in rows.tolist()], genes, id_map)
         found[rows] = np.where(through == UNKNOWN, found[rows], through)
@@ -46,7 +48,7 @@ def _through(ids: Sequence[str], genes: Genes, id_map: IdMap) -> Positions:
 
 
 def fit(ids: Sequence[str], genes: Genes, maps: Sequence[IdMap]) -> tuple[float, bool]:
-    """The share of the ids that match, and whether most do so only in another letter case, as Actb does ACTB."""
+    """The share of the ids that match, and whether many do so only in another case, as Actb does ACTB."""
     found = match(ids, genes, maps)
     matched = [*compress(ids, found >= 0)]
     symbols = [genes.symbols[gene] for gene in found[found >= 0].tolist()]
@@ -109,8 +111,11 @@ def draw(
     if not called:
         raise InputError(" ".join(["No gene of the list is left to test.", *notes]))
     background = np.flatnonzero(possible)
-    source = "No background was given, so all" if background_ids is None else "The background's"
-    notes.insert(0, f"{source} {len(background):,} {adjective} genes serve as the background.")
+    counted = f"{len(background):,} {adjective} genes"
+    if background_ids is None:
+        notes.insert(0, f"No background was given, so all {counted} serve as the background.")
+    else:
+        notes.insert(0, f"The background is the {counted} among the {len(background_ids):,} ids given.")
     if (kept := sum(map(len, called.values()))) > len(called):
         notes.append(f"{kept:,} ids name {len(called):,} distinct genes, and each gene counts once.")
     if len(called) == len(background):

@@ -93,7 +93,7 @@ def _described(
 ) -> dict[str, Any]:
     shares, row = weight_matrix(motif, listed), motif.row
     described = _word(motif.word, listed, words.hits[row], words.sizes[row], total, words.log_p[row])
-    described |= {"q": float(words.q[row]), "words": motif.words}
+    described |= {"q": motif.q, "words": motif.words}
     described |= {"matrix_consensus": consensus(shares), "shares": shares.round(4).tolist()}
     if known:
         id, name, similarity, theirs = known.closest(shares)

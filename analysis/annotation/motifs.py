@@ -2,8 +2,10 @@
 
 The best word starts a motif. Each further word joins the first motif whose best word it overlaps, on either
 strand; failing that, it is dropped if it mostly lies on a motif's sites, and otherwise starts a motif. A
-motif's weight matrix is the bases at its words' sites. Its consensus and statistics are its best word's, since only words
-were tested and corrected for.
+motif's weight matrix is the bases at its words' sites. Its consensus and p are its best word's.
+
+One real motif makes hundreds of words significant, and would loosen Benjamini–Hochberg's bound for all the
+rest. So q counts each motif as one discovery, among as many tests as there were words.
 """
 
 from dataclasses import dataclass, field
@@ -15,6 +17,7 @@ from analysis.annotation.iupac import LETTER_OF, reverse_complement
 from analysis.annotation.upstream import OTHER, Sequences
 from analysis.annotation.words import Sites, Words, find_sites
 from analysis.dataset import Floats
+from analysis.statistics.multiple import benjamini_hochberg
 
 _MOST_WORDS, _FEWEST_WORDS = 400, 5
 _MOST_MOTIFS = 20
@@ -27,6 +30,7 @@ _SHADOWED = 0.3  # the share of a word's sites that, lying on a motif's, make it
 class Motif:
     row: int  # of its best word, among the words tried
     words: list[str]
+    q: float = 1.0
     # Its sites, as where the best word would start and whether on the other strand.
     frames: list[np.ndarray] = field(default_factory=list)
 
@@ -36,7 +40,7 @@ class Motif:
 
 
 def merge_words(words: Words, listed: Sequences) -> list[Motif]:
-    """Where nothing is significant, the few best words still show how near the list came."""
+    """Where little is significant, the few best still show how near the list came."""
     count = np.clip(np.count_nonzero(words.q < SIGNIFICANT), _FEWEST_WORDS, _MOST_WORDS)
     motifs: list[Motif] = []
     covered = np.zeros(len(listed.bases), bool)
@@ -59,7 +63,10 @@ def merge_words(words: Words, listed: Sequences) -> list[Motif]:
                 reverse, sites.places + len(word) + shift - len(home.word), sites.places - shift
             )
             home.frames.append(np.column_stack((sites.rows, starts, reverse)))
-    return motifs
+    p = np.exp(words.log_p[[motif.row for motif in motifs]])
+    for motif, q in zip(motifs, benjamini_hochberg(p, tests=len(words.q)).tolist(), strict=True):
+        motif.q = q
+    return [motif for rank, motif in enumerate(motifs) if motif.q < SIGNIFICANT or rank < _FEWEST_WORDS]
 
 
 def weight_matrix(motif: Motif, listed: Sequences) -> Floats:

@@ -1,9 +1,9 @@
 """Names for a tree's branches, or for partitions: the terms that are most enriched in them.
 
-Branches are counted along heavy paths: a branch keeps the counts of its larger child and adds the genes of the
-smaller, so a gene is added O(log n) times however deep the tree. A term that gained no gene fits the child
-better than the branch, so only those that gained one are tested. The correction (Bonferroni's) is still for
-every term in every branch.
+Branches are counted along heavy paths: a branch keeps the counts of its larger child and adds the genes of
+the smaller, so a gene is added O(log n) times however deep the tree. A term that gained no gene fits the
+child better than the branch, so only those that gained one are tested. The correction (Bonferroni's) is still
+for every term in every branch.
 """
 
 import math
@@ -73,7 +73,7 @@ def name_partitions(partitions: Sequence[Positions], row_genes: Positions, terms
 
 
 def _background(found: Positions, terms: Terms) -> tuple[Positions, Positions, int]:
-    """The genes, less those without a term; each term's size, or 0 if it can be no name; the genes' number."""
+    """The genes, −1 where one has no term; each term's size, 0 if it can be no name; the genes' number."""
     genes = np.where((found >= 0) & terms.annotated[np.maximum(found, 0)], found, -1)
     background = np.unique(genes[genes >= 0])
     sizes = terms.counts(background)

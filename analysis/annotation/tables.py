@@ -2,6 +2,7 @@
 
 import re
 from itertools import chain
+from typing import Any
 
 import polars as pl
 
@@ -11,11 +12,12 @@ from analysis.annotation.go import NEGATED
 from analysis.annotation.headings import GENE_NAMES, Meaning, meaning_of
 from analysis.annotation.id_map import IdMap, rank_of, split_names
 from analysis.annotation.terms import Terms
+from analysis.annotation.text import Text
 from analysis.errors import InputError
 from analysis.formats.body import is_remark
 from analysis.formats.layout import commented_header
 from analysis.formats.report import listed
-from analysis.formats.table import Table, find_header
+from analysis.formats.table import Record, Table, find_header
 from analysis.limits import Limits
 from analysis.sheets.reading import table_sheet
 
@@ -26,6 +28,7 @@ _TERM_IDS = {
     "phenotype": r"(?:HP|MP|PO|DOID):\d+",
     "cytoband": CYTOBAND,
 }
+_IRREGULAR = r"""^#|(^|\t)("|'[-=+@])"""  # a remark, a quoted cell or a guarded formula
 _CROSS_REFERENCE = r"(?:Ensembl|FLYBASE|WormBase|SGD|MGI|TAIR|Araport):([^|]+)"
 
 
@@ -38,8 +41,7 @@ def read_table(table: Table, limits: Limits) -> tuple[Terms | None, IdMap | None
     headed = any(meaning_of(cell) in GENE_NAMES for cell in header.cells)
     if table.name.lower().endswith(".gmt") or (not headed and _looks_like_gmt(table)):
         return _read_gmt(table), None
-    sheet = table_sheet(table, limits)
-    frame = pl.DataFrame(dict(zip(sheet.columns, zip(*sheet.rows, strict=True), strict=True)))
+    frame = _read_cells(table, header, limits)
     if not headed:
         frame = _with_headings(frame, table)
     frame = frame.with_columns(
@@ -49,15 +51,34 @@ def read_table(table: Table, limits: Limits) -> tuple[Terms | None, IdMap | None
     )
     termed = _term_columns(frame)
     named = [name for name in _meaning(frame, *GENE_NAMES) if name not in termed and _is_filled(frame[name])]
+    named.sort(key=lambda name: GENE_NAMES.index(meaning_of(name)))  # the most particular leads an id map
     terms = _terms(frame, named, termed) if named and termed else None
     mapped = [*named, *_meaning(frame, "description")[:1]]
     id_map = IdMap.of({name: frame[name] for name in mapped}) if len(named) > 1 else None
     if not terms and not id_map:
         raise InputError(
-            f"{table.place(header.line)}: the columns are {listed(frame.columns)}. A reference needs a column "
-            "of genes (headed Gene, Symbol or Ensembl, say), and one of terms (headed Term) or of other names."
+            f"{table.place(header.line)}: the columns are {listed(frame.columns)}. A reference needs one of "
+            "genes (headed Gene, Symbol or Ensembl, say), and one of terms (headed Term) or of other names."
         )
     return terms, id_map
+
+
+def _read_cells(table: Table, header: Record, limits: Limits) -> pl.DataFrame:
+    """The makers' tables are long but regular, and are split ten times as fast as a sheet is read."""
+    names = [cell.strip() for cell in header.cells]
+    if table.separator == "\t" and not table.from_workbook and all(names) and len({*names}) == len(names):
+        limits.check_cells(table.line_count, len(names))
+        lines = (
+            Text(table.name, table.path)
+            .lines()
+            .filter(pl.col("number") >= header.next_line)
+            .collect()["line"]
+        )
+        cells = lines.str.split("\t")
+        if len(lines) and (cells.list.len() == len(names)).all() and not lines.str.contains(_IRREGULAR).any():
+            return pl.DataFrame({name: cells.list.get(at).str.strip_chars() for at, name in enumerate(names)})
+    sheet = table_sheet(table, limits)
+    return pl.DataFrame(dict(zip(sheet.columns, zip(*sheet.rows, strict=True), strict=True)))
 
 
 def _looks_like_gmt(table: Table) -> bool:
@@ -70,8 +91,8 @@ def _looks_like_gmt(table: Table) -> bool:
 
 
 def _read_gmt(table: Table) -> Terms:
-    sets = []
-    for record in table.records(table.head[0]._replace(end=0, next_line=1)):
+    sets: list[tuple[str, str, str, list[str]]] = []
+    for record in table.records():
         if is_remark(record, 2) or (not sets and record.filled == 1):
             continue
         if len(record.cells) < 2:
@@ -83,7 +104,12 @@ def _read_gmt(table: Table) -> Terms:
             term, name = name, term
         useful = name.lower() not in ("", "na") and not name.startswith("http")
         sets.append((term, name if useful else term, source_of(term) or "gene set", genes))
-    schema = {"term": pl.String, "name": pl.String, "source": pl.String, "gene": pl.List(pl.String)}
+    schema: dict[str, Any] = {
+        "term": pl.String,
+        "name": pl.String,
+        "source": pl.String,
+        "gene": pl.List(pl.String),
+    }
     pairs = pl.DataFrame(sets, schema, orient="row").explode("gene").filter(is_name(pl.col("gene")))
     if pairs.is_empty():
         raise InputError(f"{table.name} holds no genes. A GMT line is a name, a description and genes.")
@@ -157,7 +183,7 @@ def _term_columns(frame: pl.DataFrame) -> dict[str, str]:
 def _terms(frame: pl.DataFrame, named: list[str], termed: dict[str, str]) -> Terms | None:
     # Terms belong to genes, not to probes: those find their genes through the table's id map.
     of_genes = [name for name in named if meaning_of(name) != "probe"]
-    key = min(named, key=lambda name: ("id", "symbol", "probe", "synonym").index(meaning_of(name) or ""))
+    key = next((name for name in of_genes if rank_of(name) != SYNONYM), named[0])
     stand_ins = [pl.col(name) for name in (key, *of_genes) if name == key or rank_of(name) != SYNONYM]
     rows = frame.with_columns(pl.coalesce(pl.when(is_name(name)).then(name) for name in stand_ins))
     rows = rows.filter(pl.col(key).is_not_null(), ~pl.col(key).str.contains("///", literal=True))

@@ -71,9 +71,8 @@ class Terms:
         wanted = source.replace("_", " ").casefold()
         kept = [term for term, own in enumerate(self.sources) if own.casefold() == wanted]
         if not kept:
-            raise InputError(
-                f"No terms are of the source {listed([source])}. There are: {listed(sorted({*self.sources}))}."
-            )
+            known = listed(sorted({*self.sources}))
+            raise InputError(f"No terms are of the source {listed([source])}. There are: {known}.")
         texts = ([column[term] for term in kept] for column in (self.ids, self.names, self.sources))
         ids, names, sources = texts
         return Terms(self.genes, ids, names, sources, *rows_of(self.matrix[:, kept]), self.propagated)

@@ -60,7 +60,9 @@ def read_upstream(fasta: Text) -> tuple[Upstream, list[str]]:
     repeated = []
     for number, header, bases in _records(fasta):
         if len(bases) > LONGEST:
-            problem = f"this sequence has {len(bases):,} bases, as a chromosome does. Give the genome's GFF file too."
+            problem = (
+                f"{len(bases):,} bases are a chromosome, not one gene's. Give the genome's GFF file too."
+            )
             raise fasta.refusal(number, problem)
         id, *names = re.split(r"[|\s]+", header)
         id = re.sub(r"_up_\d+_.*|::.*|\([-+]\)$", "", id)  # what UCSC and bedtools add

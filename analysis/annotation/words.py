@@ -1,6 +1,7 @@
 """Counting words in upstream sequences, on both strands and once a gene, and finding where one lies."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -55,7 +56,8 @@ def score_words(listed: Sequences, background: Sequences) -> Words:
         return np.full(len(codes), shape), codes, hits[codes], sizes[codes], log_p
 
     columns = [np.concatenate(each) for each in zip(*in_parallel(score, range(len(SHAPES))), strict=True)]
-    order = np.argsort(columns[-1], kind="stable")
+    lengths = np.array([first + last for first, _, last in SHAPES])[columns[0]]
+    order = np.lexsort((-lengths, columns[-1]))  # of words that the same genes have, the longer says more
     shapes, codes, hits, sizes, log_p = (column[order] for column in columns)
     return Words(shapes, codes, hits, sizes, log_p, benjamini_hochberg(np.exp(log_p)))
 
@@ -72,6 +74,7 @@ def find_sites(sequences: Sequences, word: str) -> Sites:
     return Sites(np.searchsorted(sequences.starts, places, "right") - 1, places, marks[places] == 2)
 
 
+@cache
 def _shared_codes(length: int) -> np.ndarray:
     """For each word, the lesser of its own code and its reverse complement's."""
     codes = np.arange(4**length)

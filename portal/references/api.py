@@ -80,7 +80,7 @@ def upload(
     name: Form[str] = "",
     for_everyone: Form[bool] = False,
 ) -> Reference:
-    """Several `file` fields make one reference, such as a GAF with its OBO. It is indexed in the background."""
+    """Several `file` fields make one reference, as a GAF and its OBO do. It is indexed in the background."""
     return indexing.upload_reference(request.user, file, name, for_everyone)
 
 

@@ -55,7 +55,7 @@ def fits(user: Any, role: str, ids: Sequence[str], dataset: Dataset | None = Non
 def id_map_of(source: Reference | Dataset | None) -> "IdMap | None":
     if isinstance(source, Dataset):
         return _gene_names(source.revision, source.id) if source.revision.reading.is_done else None
-    return source and source.load().id_map
+    return source.load().id_map if source else None
 
 
 def ontology_for(user: Any, annotations: Reference) -> Reference | None:

@@ -85,7 +85,8 @@ def index(reference: Reference, limits: Limits) -> dict[str, Any]:
 
 def facts_of(read: "analysis.annotation.reference.Reference") -> dict[str, Any]:
     """What pages show, and what a choice among references needs, without opening the index."""
-    holds, facts = [], {"version": read.version, "roles": read.roles, "notes": read.notes}
+    holds = []
+    facts: dict[str, Any] = {"version": read.version, "roles": read.roles, "notes": read.notes}
     if terms := read.annotations:
         sources = sorted({*terms.sources})
         holds.append(

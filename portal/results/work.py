@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
+
+from django.http import Http404
 
 from analysis.errors import InputError
 from analysis.methods import METHODS
@@ -48,12 +51,8 @@ def start_method(
         "recipe": Recipe.from_json(recipe).to_json(),
     }
     if not method.takes_matrix:
-        if spec["recipe"]:
-            raise ParamsError({"recipe": f"{method.name} works on a gene list, and takes none"})
         background = {BACKGROUND.name: str(dataset.id)} if dataset else {}
-        gene_list, inputs = complete_inputs(owner, method, background | inputs)
-        check_inputs(owner, method, inputs)
-        return submit(METHOD, owner, gene_list.name, spec | {"inputs": inputs}, after=awaited_job(inputs))
+        return _start_on_list(owner, method, spec, background | inputs)
     if dataset is None:
         raise ParamsError({"dataset": "is required"})
     check_inputs(owner, method, inputs)
@@ -63,6 +62,17 @@ def start_method(
     return submit(
         METHOD, owner, dataset.name, spec | {"inputs": inputs}, revision=revision, after=revision.reading
     )
+
+
+def _start_on_list(owner: Any, method: Method[Any], spec: dict[str, Any], given: dict[str, str]) -> Job:
+    if spec["recipe"]:
+        raise ParamsError({"recipe": f"{method.name} works on a gene list, and takes none"})
+    gene_list, inputs = complete_inputs(owner, method, given)
+    check_inputs(owner, method, inputs)
+    # What fits a reference is known only once it is indexed, so a job that waits picks again as it starts.
+    awaited = awaited_job(inputs)
+    spec = spec | {"inputs": inputs} | ({"given": given} if awaited else {})
+    return submit(METHOD, owner, gene_list.name, spec, after=awaited)
 
 
 def file_stem(name: str) -> str:
@@ -77,6 +87,12 @@ def _is_long(job: Job) -> bool:
     return genes * arrays * max(genes, arrays) * (SLOW_FACTOR if slow else 1) > LONG_WORK
 
 
+def _pick_again(job: Job, method: Method[Any]) -> None:
+    with suppress(Http404):  # loading the inputs then says which was deleted
+        job.spec["inputs"] = complete_inputs(job.owner, method, job.spec["given"])[1]
+        job.this_attempt().update(spec=job.spec)
+
+
 @job_kind(METHOD, _is_long)
 def run(job: Job, progress: Progress) -> dict[str, Any]:
     from analysis.methods.runner import Loaded, Origin, run_method
@@ -89,6 +105,8 @@ def run(job: Job, progress: Progress) -> dict[str, Any]:
         revision.check_read()
         origin = Origin(files=revision.reading.outcome["files"], options=revision.options)
         inputs[MATRIX.name], stem = Loaded(revision.load(), origin), file_stem(revision.dataset.name)
+    elif "given" in job.spec:
+        _pick_again(job, method)
     inputs |= load_inputs(job.owner, method, job.spec["inputs"])
     params, recipe = method.params.parse(job.spec["params"]), Recipe.from_json(job.spec["recipe"])
     notes = run_method(method, params, inputs, recipe, stem, job.folder, progress).notes

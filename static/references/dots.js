@@ -7,7 +7,7 @@ import { chance, SIGNIFICANT } from "./findings.js";
 
 const ROW = 24; // pixels
 const LETTER = 6.2;
-const LARGEST = 10; // a dot's radius
+const [SMALLEST, LARGEST] = [2.5, 10]; // a dot's radius
 
 /** @param {HTMLElement} container @param {any[]} terms @param {any} picked @param {(term: any) => void} onPick */
 export function dotPlot(container, terms, picked, onPick) {
@@ -26,14 +26,17 @@ export function dotPlot(container, terms, picked, onPick) {
         title: "−log₁₀ q",
         guides: [{ value: threshold, text: `q = ${SIGNIFICANT}` }],
       },
-      y: { domain: [terms.length - 0.5, -0.5], ticks: terms.map(({ name }, i) => [i, shortened(name, letters)]) },
+      y: {
+        domain: [terms.length - 0.5, -0.5],
+        ticks: terms.map(({ name }, i) => [i, shortened(name, letters)]),
+      },
     });
     for (const [i, term] of terms.entries()) {
       const dot = shape("circle", {
         class: term === picked ? "dot picked" : "dot",
         cx: Math.max(x(strength(term)), left),
         cy: y(i),
-        r: Math.max(2.5, LARGEST * Math.sqrt(term.hits / hits)),
+        r: SMALLEST + (LARGEST - SMALLEST) * Math.sqrt(term.hits / hits),
       });
       const depth = Math.log1p(term.fold_enrichment) / Math.log1p(fold);
       dot.style.fill = `color-mix(in oklab, var(--plot-most) ${100 * depth ** 2}%, var(--plot-middle))`;

@@ -32,11 +32,26 @@ const listing = table(part("table"), {
     { title: "Term", value: (term) => [term.name, ...names(term.alike)].join(" "), render: title },
     { title: "Source", value: (term) => term.source },
     { title: "Hits", value: (term) => term.hits, numeric: true, descending: true },
-    { title: "Term size", value: (term) => term.term_size, numeric: true, help: "Its genes in the background" },
-    { title: "Fold", value: (term) => term.fold_enrichment, numeric: true, descending: true, help: "Hits over those expected" },
+    {
+      title: "Term size",
+      value: (term) => term.term_size,
+      numeric: true,
+      help: "Its genes in the background",
+    },
+    {
+      title: "Fold",
+      value: (term) => term.fold_enrichment,
+      numeric: true,
+      descending: true,
+      help: "Hits over those expected",
+    },
     { title: "p", value: (term) => term.p, render: (term) => chance(term.p), numeric: true },
     { title: "q", value: (term) => term.q, render: (term) => chance(term.q), numeric: true },
-    { title: "Genes", value: hitsOf, render: (term) => element("span", { className: "brief" }, hitsOf(term)) },
+    {
+      title: "Genes",
+      value: hitsOf,
+      render: (term) => element("span", { className: "brief" }, hitsOf(term)),
+    },
   ],
 });
 
@@ -49,21 +64,28 @@ function hitsOf({ genes }) {
 }
 
 function title({ name, alike }) {
-  const more = fold.checked && alike.length ? element("span", { className: "badge" }, `+${alike.length} alike`) : "";
+  const more =
+    fold.checked && alike.length ? element("span", { className: "badge" }, `+${alike.length} alike`) : "";
   return element("span", {}, `${name} `, more);
 }
 
 /** With one source chosen, a term folds only into a term that is on show. */
 function shown() {
   const fits = (term) => !source.value || term.source === source.value;
-  return terms.filter((term) => fits(term) && !(fold.checked && all[term.leader] !== term && fits(all[term.leader])));
+  return terms.filter(
+    (term) => fits(term) && !(fold.checked && all[term.leader] !== term && fits(all[term.leader])),
+  );
 }
 
 function pick(term) {
   const page = PAGES.find(([ids]) => ids.test(term.term))?.[1];
   const id = page ? element("a", { href: page + term.term, rel: "noreferrer" }, term.term) : term.term;
   const others = term.alike.map((other) =>
-    element("li", {}, element("button", { type: "button", className: "link", onclick: () => pick(other) }, other.name)),
+    element(
+      "li",
+      {},
+      element("button", { type: "button", className: "link", onclick: () => pick(other) }, other.name),
+    ),
   );
   part("term").replaceChildren(
     element("h2", {}, term.name),
@@ -75,7 +97,14 @@ function pick(term) {
     ]),
     symbols(term.genes),
     saver(term.genes, term.name, `Hits of ${term.term}`),
-    others.length ? element("div", {}, element("h3", {}, "Terms with nearly the same hits"), element("ul", { className: "alike" }, ...others)) : "",
+    others.length
+      ? element(
+          "div",
+          {},
+          element("h3", {}, "Terms with nearly the same hits"),
+          element("ul", { className: "alike" }, ...others),
+        )
+      : "",
   );
   dotPlot(part("dots"), shown().slice(0, PLOTTED), term, (other) => {
     pick(other);

@@ -10,7 +10,8 @@ export function extend(viewer, { result, part, names: url, lists, references, so
 
   /** A named branch gives its name to the list that is saved from it. */
   function listName() {
-    const named = model.genes.selected && names.find(({ group }) => group === model.genes.branch);
+    const { selected, branch, count } = model.genes;
+    const named = selected && names.find(({ group }) => count + group === branch);
     return named ? `Branch: ${named.name}` : "";
   }
 
@@ -31,7 +32,9 @@ export function extend(viewer, { result, part, names: url, lists, references, so
     names = found;
     // The strongest first, so that a broad, weak name does not hide a sharp one inside it.
     const ranked = found.toSorted((a, b) => a.p - b.p);
-    viewer.branchNames.show(ranked.map((name) => ({ merge: name.group, text: name.name, title: evidence(name) })));
+    viewer.branchNames.show(
+      ranked.map((name) => ({ merge: name.group, text: name.name, title: evidence(name) })),
+    );
   });
   viewer.addSection("Branch names", ...controls);
 }

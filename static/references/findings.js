@@ -17,7 +17,11 @@ export const outOf = (some, all) =>
 
 /** @param {[string, Node | string][]} pairs */
 export const facts = (pairs) =>
-  element("dl", { className: "facts" }, ...pairs.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]));
+  element(
+    "dl",
+    { className: "facts" },
+    ...pairs.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, value)]),
+  );
 
 /** Saves the ids as the user gave them. @param {number[]} genes places in the list @param {string} name */
 export function saver(genes, name, note) {
@@ -38,5 +42,9 @@ export function saver(genes, name, note) {
 /** @param {number[]} genes places in the list */
 export function symbols(genes) {
   const names = genes.map((gene) => findings.symbols[gene]).sort();
-  return element("p", { className: "symbols", tabIndex: 0, role: "group", ariaLabel: "Genes" }, names.join(", "));
+  return element(
+    "p",
+    { className: "symbols", tabIndex: 0, role: "group", ariaLabel: "Genes" },
+    names.join(", "),
+  );
 }

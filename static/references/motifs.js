@@ -11,7 +11,17 @@ const { motifs, typed } = findings;
 const LARGE = { height: 64, column: 24 };
 const smallLogo = ({ shares, matrix_consensus: text }) =>
   logo(shares, `Logo of ${text}`, { height: 28, column: Math.min(12, 150 / shares.length) });
-const known = { title: "Closest known", value: (motif) => motif.known_name };
+const known = {
+  title: "Closest known",
+  value: (motif) => motif.known_name,
+  render: (motif) =>
+    element(
+      "span",
+      {},
+      `${motif.known_name} `,
+      element("small", {}, `r ${motif.known_similarity.toFixed(2)}`),
+    ),
+};
 
 const listing = table(part("table"), {
   label: "Motifs",
@@ -19,10 +29,19 @@ const listing = table(part("table"), {
   empty: "The list's sequences hold no words.",
   onPick: show,
   columns: [
-    { title: "Motif", value: (motif) => motif.consensus, render: (motif) => element("code", {}, spaced(motif.consensus)) },
+    {
+      title: "Motif",
+      value: (motif) => motif.consensus,
+      render: (motif) => element("code", {}, spaced(motif.consensus)),
+    },
     { title: "Logo", render: smallLogo },
     { title: "Genes", value: (motif) => motif.genes, numeric: true, descending: true },
-    { title: "q", value: (motif) => motif.q, render: ({ q }) => element("span", { className: q < SIGNIFICANT ? "" : "muted" }, chance(q)), numeric: true },
+    {
+      title: "q",
+      value: (motif) => motif.q,
+      render: ({ q }) => element("span", { className: q < SIGNIFICANT ? "" : "muted" }, chance(q)),
+      numeric: true,
+    },
     ...(motifs[0]?.known ? [known] : []),
   ],
 });
@@ -39,7 +58,8 @@ function captioned(caption, picture) {
 function show(word) {
   const genes = [...new Set(word.sites.map(([gene]) => gene))];
   const logos = [];
-  if (word.shares) logos.push(captioned(`Found: ${word.matrix_consensus}`, logo(word.shares, "Its logo", LARGE)));
+  if (word.shares)
+    logos.push(captioned(`Found: ${word.matrix_consensus}`, logo(word.shares, "Its logo", LARGE)));
   if (word.known) {
     const caption = `Closest known: ${word.known_name} (${word.known}), r = ${word.known_similarity.toFixed(2)}`;
     logos.push(captioned(caption, logo(word.known_shares, `Logo of ${word.known_name}`, LARGE)));
@@ -50,13 +70,20 @@ function show(word) {
     facts([
       ["In the list", outOf(word.genes, word.list_size)],
       ["In the background", outOf(word.background_genes, word.background_size)],
-      word.words ? ["p, q", `${chance(word.p)}, ${chance(word.q)}`] : ["p", `${chance(word.p)}, for this one word`],
-      ...(word.words?.length > 1 ? [["Merged words", element("span", { className: "brief" }, word.words.map(spaced).join(", "))]] : []),
+      word.words
+        ? ["p, q", `${chance(word.p)}, ${chance(word.q)}`]
+        : ["p", `${chance(word.p)}, for this one word`],
+      ...(word.words?.length > 1
+        ? [["Merged words", element("span", { className: "brief" }, word.words.map(spaced).join(", "))]]
+        : []),
     ]),
   );
   part("places").hidden = !genes.length;
   if (!genes.length) return;
-  part("genes").replaceChildren(symbols(genes), saver(genes, `With ${word.consensus}`, `With ${word.consensus} upstream`));
+  part("genes").replaceChildren(
+    symbols(genes),
+    saver(genes, `With ${word.consensus}`, `With ${word.consensus} upstream`),
+  );
   siteMap(part("sites"), word);
 }
 

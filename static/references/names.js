@@ -27,7 +27,9 @@ export function offerNames({ url, query, references: page, noun }, show) {
       return show([]);
     }
     try {
-      const answer = await (await request(`${url}?${new URLSearchParams({ ...query, reference: wanted })}`)).json();
+      const answer = await (
+        await request(`${url}?${new URLSearchParams({ ...query, reference: wanted })}`)
+      ).json();
       if (menu.value === wanted) take(answer);
     } catch (error) {
       status.textContent = error.message;

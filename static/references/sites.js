@@ -6,7 +6,7 @@ import { describeOnHover } from "../plots/tooltip.js";
 import { findings } from "./findings.js";
 
 const LEAST_NAMED = 12; // pixels a row
-const TALLEST = 420;
+const TALLEST = 280;
 
 /**
  * @param {HTMLElement} container

@@ -8,7 +8,8 @@ from playwright.sync_api import expect
 
 from analysis.example import example_dataset
 from analysis.formats import write
-from portal.genelists.lists import save_list
+from analysis.sheets import read_sheet
+from portal.datasets.sheets import editing
 from portal.references.indexing import add_example_references
 from portal.results.work import start_method
 from tests.portal.fixtures import make_dataset, make_result, run_jobs
@@ -21,7 +22,7 @@ def check(page, name):
     for theme in ("dark", "light"):
         page.evaluate("theme => { document.documentElement.dataset.theme = theme }", theme)
         results = Axe().run(page)
-        assert not results.violations_count, results.generate_report()
+        assert not results.violations_count, f"{name}, {theme}: {results.generate_report()}"
         if folder := os.environ.get("CONCOLOR_SCREENSHOTS"):
             page.screenshot(path=f"{folder}/{name}-{theme}.png")
 
@@ -50,12 +51,12 @@ def test_the_example_goes_from_a_named_branch_to_its_terms_and_motifs(owner_page
     page.goto(live_server.url + make_result(example).get_absolute_url())
     names = page.locator("[data-part=branch-names] button")
     names.first.wait_for()
-    broad = set(names.all_inner_texts())
-    assert {"ribosomal protein (simulated)", "general stress response (simulated)"} <= broad
+    assert {"ribosomal protein (simulated)", "respiration (simulated)"} <= set(names.all_inner_texts())
     check(page, "tree")
     page.get_by_role("button", name="general stress response (simulated)").click()
     page.get_by_role("button", name="Enrichment").click()
     expect(page.get_by_label("Annotations")).to_contain_text("matches 100% of the ids")
+    expect(page.get_by_role("link", name="Branch: general stress response")).to_be_visible()
     check(page, "options")
     run(page)
     expect(page.locator("[data-part=term] h2")).to_have_text("general stress response (simulated)")
@@ -68,6 +69,7 @@ def test_the_example_goes_from_a_named_branch_to_its_terms_and_motifs(owner_page
     run(page)
     expect(page.locator("[data-part=motif] h2")).to_have_text("AGGGGC")
     expect(page.get_by_text("Closest known: simSTRESS factor")).to_be_visible()
+    expect(page.get_by_role("heading", name="1 motif at q < 0.05")).to_be_visible()
     check(page, "motifs")
     page.get_by_label("Find a word").fill("aggggx")
     page.keyboard.press("Enter")
@@ -96,23 +98,19 @@ def test_airways_ensembl_ids_lead_to_symbols_and_reactome_terms(owner_page, live
     check(page, "reference")
     page.get_by_role("button", name="Add the names").click()
     expect(page.get_by_text("Added GeneID, Symbol to the gene annotations")).to_be_visible()
-    dataset.refresh_from_db()
-    counts = dataset.revision.load()
-    assert counts.genes.annotations["Symbol"][counts.genes.ids.index("ENSG00000000003")] == "TSPAN6"
-
-    untreated, treated = (counts.values[:, first::2].sum(1) + 100 for first in (0, 1))
-    changed = [
-        id for id, ratio in zip(counts.genes.ids, treated / untreated, strict=True) if not 0.5 < ratio < 2
-    ]
-    page.goto(
-        live_server.url
-        + save_list(owner, "Changed by dexamethasone", changed, "", dataset).get_absolute_url()
-    )
+    with editing(dataset, "arrays") as draft:
+        draft.attach(read_sheet(real_data / "counts/airway_samples.tsv"))
+    design = {"by": "treatment", "baseline": "untreated", "experiment": "dexamethasone", "pair": "cell_line"}
+    page.goto(live_server.url + start_method(owner, dataset, "compare", design, []).get_absolute_url())
+    expect(page.get_by_role("cell", name="SPARCL1").first).to_be_visible()
+    page.get_by_role("button", name="Save as gene list").click()
+    page.locator("[data-part=saved] a").click()
     page.get_by_role("link", name="Enrichment").click()
     expect(page.get_by_label("Annotations")).to_contain_text("through human_ids")
     run(page)
     check(page, "airway")
     expect(page.locator("[data-part=term] a")).to_contain_text("R-HSA-")
+    page.get_by_label("Find a term or gene").fill("matrix")
     expect(page.locator("[data-part=table]")).to_contain_text("Extracellular matrix organization")
 
 
@@ -124,9 +122,7 @@ def test_gds507s_probes_lead_to_cytobands(owner_page, live_server, owner, real_d
     upload(page, live_server.url, real_data / "annotation/gene_cytoband.tsv.gz")
     genes = dataset.revision.load().genes
     zinc_fingers = [
-        id
-        for id, name in zip(genes.ids, genes.annotations["IDENTIFIER"], strict=True)
-        if name.startswith("ZNF")
+        id for id, name in zip(genes.ids, genes.annotations["NAME"], strict=True) if name.startswith("ZNF")
     ]
     page.goto(f"{live_server.url}/gene-lists/")
     page.get_by_label("Gene ids").fill("\n".join(zinc_fingers))

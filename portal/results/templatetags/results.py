@@ -20,13 +20,11 @@ def options_page(job: Job, dataset: Dataset | None, user: Any) -> str:
     """Where the run can be changed and made again; "" if what it worked on is gone."""
     name = job.spec["method"]
     if METHODS[name].takes_matrix:
-        page = dataset and reverse("results:analyse", args=[dataset.id])
-    else:
-        gene_list = (
-            GeneList.objects.visible_to(user).without_ids().filter(pk=job.spec["inputs"][LIST.name]).first()
-        )
-        page = gene_list and reverse("references:analyse", args=[gene_list.id, name])
-    return f"{page}?from={job.id}" if page else ""
+        return reverse("results:analyse", args=[dataset.id], query={"from": job.id}) if dataset else ""
+    list_id = job.spec["inputs"][LIST.name]
+    if not GeneList.objects.visible_to(user).filter(pk=list_id).exists():
+        return ""
+    return reverse("references:analyse", args=[list_id, name], query={"from": job.id})
 
 
 @register.filter
