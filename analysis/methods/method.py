@@ -11,6 +11,7 @@ from analysis.params import Params
 
 if TYPE_CHECKING:
     from analysis.dataset import Dataset
+    from analysis.scale import Scale
     from analysis.selection import Recipe
 
 P = TypeVar("P", bound=Params)
@@ -58,7 +59,7 @@ class Method(Generic[P]):
     # Quickly refuses a matrix that it cannot be run on, or that cannot fit the machine.
     check: Callable[[Dataset, P], None] = lambda dataset, params: None
     # The recipe less the steps that it must not follow, and notes that say so.
-    adapt_recipe: Callable[..., tuple[Recipe, Sequence[str]]] = lambda recipe, scale=None: (recipe, ())
+    adapt_recipe: Callable[[Recipe, Scale], tuple[Recipe, Sequence[str]]] = lambda recipe, scale: (recipe, ())
 
     @property
     def takes_matrix(self) -> bool:

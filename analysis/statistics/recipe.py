@@ -8,7 +8,7 @@ from analysis.selection.transform_steps import Log2, LogCpm
 _BLIND_TO_VALUES = ("arrays", "genes", "present", "calls", "collapse")
 
 
-def recipe_for_tests(recipe: Recipe, scale: Scale | None = None) -> tuple[Recipe, list[str]]:
+def recipe_for_tests(recipe: Recipe, scale: Scale) -> tuple[Recipe, list[str]]:
     """Without the display steps, and with counts left as counts."""
     # Plainly logged, counts would differ wherever their libraries' sizes do.
     logs = (LogCpm, Log2) if scale is Scale.COUNT else (LogCpm,)

@@ -3,10 +3,11 @@
 import json
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from django.conf import settings
 from django.db import models
+from django.db.models import Q
 from django.db.models.signals import post_delete
 from django.urls import reverse
 
@@ -16,7 +17,7 @@ from analysis.scale import Scale
 from portal.datasets.texts import load_text
 from portal.folders import remove_home
 from portal.jobs.models import Job, State
-from portal.owned import Owned
+from portal.owned import Owned, OwnedQuerySet
 
 if TYPE_CHECKING:
     import analysis.dataset
@@ -28,11 +29,19 @@ WITH_READINGS = ("current__reading", "current__before__reading")  # for select_r
 Side = Literal["genes", "arrays"]
 
 
+class DatasetQuerySet(OwnedQuerySet["Dataset"]):
+    def read(self) -> Self:
+        """Those that have a matrix, even if a later correction failed."""
+        return self.filter(Q(current__reading__state=State.DONE) | Q(current__before__isnull=False))
+
+
 class Dataset(Owned):
     files = models.JSONField(default=list)  # the name and size of each uploaded file
     origin = models.TextField(default="")  # in words, for one that was computed and not uploaded
     # The newest revision. Null only inside the transaction that makes the dataset.
     current = models.ForeignKey("Revision", models.SET_NULL, null=True, related_name="+")
+
+    objects = DatasetQuerySet.as_manager()  # type: ignore[misc]
 
     def get_absolute_url(self) -> str:
         return reverse("datasets:dataset", args=[self.id])

@@ -96,7 +96,9 @@ class Draft:
         if found.matched:
             self.columns = Draft.of(found.axis, self.unpaired).columns
         left = (
-            attach(Axis.of(found.unused), sheet, name_column=found.name_column).axis if found.unused else None
+            attach(Axis.of(found.unused), found.sheet, name_column=found.name_column).axis
+            if found.unused
+            else None
         )
         cells = left.annotations.items() if left else ()
         rows = {

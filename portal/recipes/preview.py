@@ -38,11 +38,12 @@ def foresee(
     inputs: Mapping[str, str] | None = None,
 ) -> Outlook:
     """Follows `analysis.methods.runner.run_method` as far as the method's check, which needs `params`."""
-    followed, notes = method.adapt_recipe(recipe) if method else (recipe, ())
+    matrix = opened(revision)
+    followed, notes = method.adapt_recipe(recipe, matrix.scale) if method else (recipe, ())
     steps = followed.steps
     if inputs and GENE_LIST.name in inputs:
         steps += (Genes(names=one_or_404(candidates(user, GENE_LIST), inputs[GENE_LIST.name]).ids),)
-    preview = preview_recipe(opened(revision), Recipe(steps), content_key(revision))
+    preview = preview_recipe(matrix, Recipe(steps), content_key(revision))
     shown = {id(step): found for step, found in zip(steps, preview.steps, strict=False)}
     outlook = Outlook(
         steps=[shown.get(id(step)) for step in recipe.steps],

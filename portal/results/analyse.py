@@ -21,7 +21,7 @@ from portal.recipes.models import SavedRecipe
 from portal.recipes.preview import Outlook, foresee
 from portal.results.forms import Fieldset
 from portal.results.inputs import candidates, further_inputs
-from portal.results.plans import Plan, matrix_method
+from portal.results.plans import Plan, matrix_method, proposed_for
 from portal.results.work import start_method
 
 _AFTER_COLLAPSING = ("present", "top", "center")
@@ -40,12 +40,12 @@ def analyse(request: HttpRequest, id: UUID) -> HttpResponse:
         return _page(request, dataset, _first_plan(request, dataset))
     plan, form = Plan.submitted(request.POST), request.POST
     if "use-method" in form:
-        plan = plan.with_method(matrix_method(str(form["use-method"])), _proposed(dataset))
+        plan = plan.with_method(matrix_method(str(form["use-method"])), dataset)
     elif form.get("use-recipe"):
         saved = visible_or_404(request, SavedRecipe, str(form["use-recipe"]))
         plan = plan.with_recipe(Recipe.from_json(saved.steps))
     elif "use-recipe" in form:
-        plan = plan.with_recipe(plan.method.adapt_recipe(_proposed(dataset))[0])
+        plan = plan.with_recipe(proposed_for(dataset, plan.method))
     else:
         return _run(request, dataset, plan)
     return _page(request, dataset, plan)
@@ -80,16 +80,12 @@ def _outlook(request: HttpRequest, dataset: Dataset, plan: Plan) -> Outlook:
     return foresee(request.user, dataset.revision, plan.recipe, plan.method, params, inputs)
 
 
-def _proposed(dataset: Dataset) -> Recipe:
-    return Recipe.from_json(dataset.revision.reading.outcome["recipe"])
-
-
 def _first_plan(request: HttpRequest, dataset: Dataset) -> Plan:
     query = request.GET
     if "from" in query:
         return Plan.of(visible_or_404(request, Job.objects.results(), query["from"]).spec).chosen_ahead(query)
     method = matrix_method(query.get("method", "cluster"))
-    recipe = _spelled(query["recipe"]) if "recipe" in query else method.adapt_recipe(_proposed(dataset))[0]
+    recipe = _spelled(query["recipe"]) if "recipe" in query else proposed_for(dataset, method)
     if "collapse" in query:
         steps = recipe.steps
         at = next((i for i, step in enumerate(steps) if step.name in _AFTER_COLLAPSING), len(steps))

@@ -9,8 +9,10 @@ from django.http import QueryDict
 
 from analysis.errors import InputError
 from analysis.methods.method import Method
+from analysis.scale import Scale
 from analysis.selection import STEPS, Recipe
 from analysis.selection.recipe import MAX_STEPS
+from portal.datasets.models import Dataset
 from portal.results.forms import Fieldset, as_text, options_of, typed
 from portal.results.inputs import further_inputs
 from portal.results.work import method_named
@@ -53,12 +55,12 @@ class Plan:
     def with_recipe(self, recipe: Recipe) -> Self:
         return replace(self, steps=_fieldsets(recipe.to_json()))
 
-    def with_method(self, method: Method[Any], proposed: Recipe) -> Self:
+    def with_method(self, method: Method[Any], dataset: Dataset) -> Self:
         """The recipe stays, unless it is still the one that was proposed for the former method."""
         inputs = {name: id for name, id in self.inputs.items() if name in further_inputs(method)}
         plan = replace(self, method=method, options=Fieldset(method.params, "params"), inputs=inputs)
-        untouched = self.is_recipe_valid and self.recipe == self.method.adapt_recipe(proposed)[0]
-        return plan.with_recipe(method.adapt_recipe(proposed)[0]) if untouched else plan
+        untouched = self.is_recipe_valid and self.recipe == proposed_for(dataset, self.method)
+        return plan.with_recipe(proposed_for(dataset, method)) if untouched else plan
 
     @property
     def recipe(self) -> Recipe:
@@ -96,6 +98,11 @@ def matrix_method(name: str) -> Method[Any]:
     if not method.takes_matrix:
         raise InputError(f"{method.title} starts from a gene list, not from a dataset.")
     return method
+
+
+def proposed_for(dataset: Dataset, method: Method[Any]) -> Recipe:
+    facts = dataset.revision.reading.outcome
+    return method.adapt_recipe(Recipe.from_json(facts["recipe"]), Scale(facts["scale"]))[0]
 
 
 def _fieldsets(recipe: list[dict[str, Any]]) -> list[Fieldset]:
