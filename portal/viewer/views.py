@@ -1,5 +1,7 @@
 """The numbers and names that the viewer asks for. Numbers go as little-endian floats, a gene at a time."""
 
+import json
+from functools import lru_cache
 from uuid import UUID
 
 import numpy as np
@@ -9,7 +11,7 @@ from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_POST, require_safe
 
 from analysis.errors import InputError
-from analysis.render.tiles import Side
+from analysis.render.tiles import Side, Tiles
 from analysis.render.view import Colouring, View
 from portal.viewer.cuts import save_cut
 from portal.viewer.describe import describe_side
@@ -46,8 +48,7 @@ def profiles(request: HttpRequest, id: UUID) -> HttpResponse:
 @require_safe
 @gzip_page
 def details(request: HttpRequest, id: UUID, side: Side) -> HttpResponse:
-    described = describe_side(visible_tiles(request, id), side)
-    return JsonResponse(described, json_dumps_params={"separators": (",", ":")})
+    return HttpResponse(_described(visible_tiles(request, id), side), content_type="application/json")
 
 
 @require_POST
@@ -68,6 +69,12 @@ def remember_palette(request: HttpRequest) -> HttpResponse:
     palette = parse_json(Colouring, request.body).palette
     Preference.objects.update_or_create(user=request.user, defaults={"palette": palette})
     return HttpResponse(status=204)
+
+
+@lru_cache(4)
+def _described(tiles: Tiles, side: Side) -> str:
+    """Kept, since describing a whole genome holds up the tiles that are asked for at the same time."""
+    return json.dumps(describe_side(tiles, side), separators=(",", ":"))
 
 
 def _numbers(array: np.ndarray) -> HttpResponse:

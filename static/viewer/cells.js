@@ -3,12 +3,16 @@
 import { clamp, fitted } from "./dom.js";
 import { binCount, binSize } from "./tiles.js";
 
+// Tiles asked for during a zoom are mostly out of date when they come, and cost the frames their time.
+const IN_FLIGHT = { moving: 1, resting: 4 };
+
 export class CellPainter {
   /** @type {import("./tiles.js").Level|null} the last level that covered the canvas */
   level = null;
   /** @type {ImageData|null} */
   #image = null;
   #painted = "";
+  #wanted = "";
 
   /** @param {HTMLCanvasElement} canvas @param {import("./tiles.js").Tiles} tiles @param {CellPainter} [standIn] */
   constructor(canvas, tiles, standIn) {
@@ -35,7 +39,9 @@ export class CellPainter {
       genes: binSize(shown.genes[1] - shown.genes[0], height / coarseness),
       arrays: binSize(shown.arrays[1] - shown.arrays[0], width / coarseness),
     };
-    const { tiles, complete } = this.tiles.under(shown, level, true);
+    const moving = this.level && picture !== this.#wanted;
+    this.#wanted = picture;
+    const { tiles, complete } = this.tiles.under(shown, level, IN_FLIGHT[moving ? "moving" : "resting"]);
     if (complete) this.level = level;
     else tiles.unshift(...this.#standIns(shown));
     this.#painted = complete && coarseness === 1 ? picture : "";
@@ -45,7 +51,7 @@ export class CellPainter {
 
   #standIns(shown) {
     const levels = [this.standIn?.level, this.level].filter(Boolean);
-    return levels.flatMap((level) => this.tiles.under(shown, level, false).tiles);
+    return levels.flatMap((level) => this.tiles.under(shown, level).tiles);
   }
 
   #compose(context, tiles, shown, colours, complete) {

@@ -14,7 +14,6 @@
 // Wide and low, because the values are stored a gene at a time.
 const TILE_BINS = { genes: 128, arrays: 512 };
 const SPARE_TILES = 16; // kept beyond two screenfuls; a third of a megabyte each
-const MOST_IN_FLIGHT = 4;
 const RETRY_AFTER = 3000; // ms
 
 /** The least power of two that makes a bin at least a pixel wide, so that no entry goes unseen. */
@@ -40,9 +39,9 @@ export class Tiles {
    * The tiles at hand under a window on the map.
    * @param {{genes: number[], arrays: number[]}} shown
    * @param {Level} level
-   * @param {boolean} ask for those that are not at hand
+   * @param {number} [inFlight] others are asked for, while fewer than this many are on their way
    */
-  under(shown, level, ask) {
+  under(shown, level, inFlight = 0) {
     const tiles = [];
     let complete = true;
     for (const genes of this.#runs("genes", shown, level)) {
@@ -55,7 +54,7 @@ export class Tiles {
           tiles.push(tile);
         } else {
           complete = false;
-          if (ask) this.#ask(key, genes, arrays);
+          if (this.#asked.size < inFlight) this.#ask(key, genes, arrays);
         }
       }
     }
@@ -74,7 +73,7 @@ export class Tiles {
 
   // Nothing is queued: every arrival brings a new frame, which asks only for what is still in sight.
   async #ask(key, genes, arrays) {
-    if (this.#asked.has(key) || this.#asked.size >= MOST_IN_FLIGHT) return;
+    if (this.#asked.has(key)) return;
     this.#asked.add(key);
     try {
       this.#kept.set(key, {

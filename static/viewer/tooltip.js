@@ -94,7 +94,7 @@ export class Tooltip {
   /** What the colour stands for, where that is not the value itself. */
   #drawn(cell, { tiles, level }) {
     const shown = { genes: [cell.genes, cell.genes + 1], arrays: [cell.arrays, cell.arrays + 1] };
-    const [tile] = level ? tiles.under(shown, level, false).tiles : [];
+    const [tile] = level ? tiles.under(shown, level).tiles : [];
     const averaged = tile && level.genes * level.arrays > 1;
     if (!tile || !(averaged || this.model.colouring.row_scaling !== "none")) return [];
     const bin = (name) => Math.floor((cell[name] - tile[name][0]) / level[name]);

@@ -34,7 +34,7 @@ def viewer_data(job: Job, user: Any, part: str = "") -> dict[str, Any]:
 def viewer_modules() -> list[str]:
     """Named up front, so that the browser fetches them together and not import by import."""
     paths = sorted((settings.ASSETS_DIR / "static" / "viewer").glob("*.js"))
-    return [f"viewer/{path.name}" for path in paths]
+    return ["portal/http.js", *(f"viewer/{path.name}" for path in paths if path.name != "offline.js")]
 
 
 @register.simple_tag
