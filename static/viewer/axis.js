@@ -22,6 +22,7 @@ import { Tree } from "./tree.js";
  */
 
 export const LARGEST_CELL = { genes: 44, arrays: 88 }; // pixels
+const CONTEXT = 15; // entries shown on each side of one that is looked up
 
 export class Axis {
   /** @type {Details|null} a whole genome's arrive after the first paint */
@@ -252,6 +253,11 @@ export class Axis {
 
   centreOn(position) {
     this.show(position, 0.5, this.length);
+  }
+
+  /** Zooms in on an entry far enough to read its name. */
+  reveal(position) {
+    this.show(position + 0.5, 0.5, Math.min(this.length, 2 * CONTEXT + 1));
   }
 
   /** @param {number[]} span */

@@ -6,8 +6,8 @@
 
 import { clamp, density } from "./dom.js";
 
-// Twigs too fine to tell apart are drawn faintly, so that the branches stand out from them.
-const TWIG = 3; // pixels
+// Twigs too fine to tell apart, and bars that only pass through, are faint, so that the branches in sight stand out.
+export const TWIG = 3; // pixels
 const BOLD = 2 ** 24; // outweighs any number of twigs
 const FAINT_INK = 110;
 
@@ -61,8 +61,10 @@ export class Branches {
         stems[row * depth + (forks ? columns[node] + 1 : depth)] -= weight;
       }
       if (forks) {
-        bars[clamp(rowOf(tree.first(node)), 0, length) * depth + columns[node]] += weight;
-        bars[clamp(rowOf(tree.second(node)) + 1, 0, length) * depth + columns[node]] -= weight;
+        const [top, bottom] = [rowOf(tree.first(node)), rowOf(tree.second(node)) + 1];
+        const ink = top < 0 && bottom > length ? 1 : weight;
+        bars[clamp(top, 0, length) * depth + columns[node]] += ink;
+        bars[clamp(bottom, 0, length) * depth + columns[node]] -= ink;
         pending.push(tree.first(node), tree.second(node));
       }
     }

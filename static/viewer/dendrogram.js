@@ -1,6 +1,6 @@
 /** A tree beside the map: drawing it, picking and walking its branches, and dragging the line that cuts it. */
 
-import { Branches } from "./branches.js";
+import { Branches, TWIG } from "./branches.js";
 import { clamp, counted, density, part, rounded, shares, strip, whenChanged } from "./dom.js";
 import { attachGestures } from "./gestures.js";
 
@@ -81,7 +81,7 @@ export class Dendrogram {
     this.#branches = new Branches(tree, this.canvas, this.axis.horizontal, (height) => this.depthOf(height));
   });
 
-  /** The node whose bar or stem is nearest to a point; of two as near, the larger. */
+  /** The node whose bar or stem is nearest to a point; of two as near, the larger. Twigs cannot be aimed at. */
   #branchNear(point) {
     const { axis } = this;
     const { tree } = axis;
@@ -93,6 +93,7 @@ export class Dendrogram {
     const gap = (value, from, to) => Math.max(from - value, value - to, 0);
     let [nearest, least] = [null, Infinity];
     for (let node = 0; node <= tree.root; node++) {
+      if (tree.sizes[node] * cellSize < TWIG) continue;
       if (gap(position, tree.starts[node], tree.starts[node] + tree.sizes[node]) * cellSize > 4) continue;
       const x = this.depthOf(tree.heights[node]) * depth;
       const parentX = node === tree.root ? 0 : this.depthOf(tree.heights[tree.parents[node]]) * depth;

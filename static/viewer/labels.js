@@ -5,6 +5,7 @@ import { attachGestures } from "./gestures.js";
 
 const LEAST_CELL = 8; // pixels that a readable label needs
 const LARGEST_FONT = 12;
+const LETTER = 8; // pixels, at the largest font
 const MOST_HITS_NAMED = 60; // among more, the few with room would pass for all
 const WIDEST_COLUMN = 22; // characters, for all columns but the last
 
@@ -37,6 +38,12 @@ export class Labels {
     return this.axis.cellSize >= LEAST_CELL;
   }
 
+  /** Arrays' names are turned on their side only when they must be. */
+  get #fitLevel() {
+    const { horizontal, cellSize, labels } = this.axis;
+    return horizontal && labels.every((name) => (this.axis.typicalLength(name) + 1) * LETTER <= cellSize);
+  }
+
   draw() {
     const { axis, box } = this;
     if (!axis.details) return;
@@ -44,10 +51,15 @@ export class Labels {
     if (columns !== this.#columns) this.#keepOnly(new Map());
     this.#columns = columns;
 
-    const positions = this.#fit ? axis.positionsShown() : this.#hitsWithRoom();
-    const rows = new Map(positions.map((position) => [axis.order[position], this.#place(position)]));
+    const named = this.#fit ? axis.positionsShown().map((position) => [position, 0]) : this.#hitsWithRoom();
+    const rows = new Map(
+      named.map(([position, more]) => [axis.order[position], this.#place(position, more)]),
+    );
     this.#keepOnly(rows);
     box.classList.toggle("crowded", !this.#fit && !rows.size);
+    part("map").classList.toggle(`${axis.name}-named`, this.#fit);
+    box.classList.toggle("level", this.#fitLevel);
+    if (this.#fitLevel) box.style.setProperty("--cell", `${axis.cellSize}px`);
     box.style.fontSize = `${this.#fit ? clamp(Math.floor(axis.cellSize) - 1, LEAST_CELL, LARGEST_FONT) : LARGEST_FONT}px`;
   }
 
@@ -56,23 +68,27 @@ export class Labels {
     this.#rows = rows;
   }
 
+  /** @returns {[number, number][]} each one's position, and how many more hits its name covers */
   #hitsWithRoom() {
     const { hitPositions, shown, cellSize } = this.axis;
     const room = (LARGEST_FONT + 2) / cellSize;
     const inSight = hitPositions.filter((position) => position >= shown[0] && position < shown[1]);
     const chosen = [];
     for (const position of inSight.length > MOST_HITS_NAMED ? [] : inSight) {
-      if (!chosen.length || position - chosen.at(-1) >= room) chosen.push(position);
+      if (!chosen.length || position - chosen.at(-1)[0] >= room) chosen.push([position, 0]);
+      else chosen.at(-1)[1]++;
     }
     return chosen;
   }
 
-  #place(position) {
+  #place(position, more) {
     const { axis } = this;
     const entry = axis.order[position];
     const row = this.#rows.get(entry) ?? this.box.appendChild(this.#row(entry));
     const middle = axis.share(position + 0.5) * axis.pixels;
-    row.style.insetBlockStart = `${Math.round(middle)}px`;
+    row.style[axis.horizontal ? "left" : "top"] = `${Math.round(middle)}px`;
+    if (more) row.dataset.more = more;
+    else delete row.dataset.more;
     row.classList.toggle("hit", axis.hits.has(entry));
     row.classList.toggle("selected", axis.isSelected(position));
     return row;

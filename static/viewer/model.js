@@ -25,7 +25,8 @@ export class Model extends EventTarget {
   query = "";
   /** @type {string[]} */
   misses = [];
-  #finder = new Finder([]);
+  /** @type {Map<Axis, Finder>} */
+  #finders = new Map();
 
   /** @param {Description} description @param {Source} source */
   constructor(description, source) {
@@ -41,10 +42,8 @@ export class Model extends EventTarget {
   /** @param {Axis} axis */
   async load(axis) {
     axis.load(await this.source.details(axis.name));
-    if (axis === this.genes) {
-      this.#finder = new Finder(axis.details.columns.map(({ texts }) => texts));
-      this.find(this.query);
-    }
+    this.#finders.set(axis, new Finder(axis.details.columns.map(({ texts }) => texts)));
+    this.find(this.query);
     this.redraw();
   }
 
@@ -86,11 +85,20 @@ export class Model extends EventTarget {
     for (const axis of this.axes) axis.select(null);
   }
 
-  /** @param {string} query */
+  /** What matches no gene is looked for among the arrays. @param {string} query */
   find(query) {
-    const { hits, misses } = this.#finder.find(this.genes.details ? query : "");
-    Object.assign(this, { query, misses });
-    this.genes.markHits(hits);
+    this.query = query;
+    if (this.#finders.size < this.axes.length) return;
+    const genes = this.#finders.get(this.genes).find(query);
+    const arrays = this.#finders.get(this.arrays).find(genes.hits.size ? "" : query);
+    this.genes.markHits(genes.hits);
+    this.arrays.markHits(arrays.hits);
+    this.misses = (arrays.hits.size ? arrays : genes).misses;
+  }
+
+  /** The axis that the search's hits are on. */
+  get searched() {
+    return this.arrays.hits.size ? this.arrays : this.genes;
   }
 
   /** Zooming in on a long, narrow map first squares its cells, so that the arrays stay in sight. */

@@ -1,4 +1,4 @@
-/** Finds genes by a phrase, or by a pasted list of ids and names. Letter case never matters. */
+/** Finds genes or arrays by a phrase, or by a pasted list of ids and names. Letter case never matters. */
 
 const LIST_SEPARATOR = /[\n\r\t,;]/;
 const QUOTES = /^["']|["']$/g;
@@ -24,7 +24,7 @@ export class Finder {
    */
   find(query) {
     const text = query.trim();
-    const hits = text && !query.includes("\n") ? this.#findPhrase(text.toLowerCase()) : new Set();
+    const hits = text && !/[\n\t]/.test(query) ? this.#findPhrase(text.toLowerCase()) : new Set();
     if (hits.size) return { hits, misses: [] };
     const items = text.split(LIST_SEPARATOR.test(query) ? LIST_SEPARATOR : /\s+/);
     return this.#findItems(items.map((item) => item.trim().replace(QUOTES, "")).filter(Boolean));

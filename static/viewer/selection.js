@@ -7,7 +7,6 @@ import { Profile } from "./profile.js";
 import { named } from "./tooltip.js";
 
 const MOST_LISTED = 60;
-const CONTEXT = 15; // genes shown on each side of one that is looked up
 
 export class Selection {
   /** @param {import("./model.js").Model} model */
@@ -41,14 +40,15 @@ export class Selection {
   #drawProfiles = whenChanged((theme) => this.profile.draw(theme));
 
   #summarise = whenChanged(() => {
-    const { genes, axes } = this.model;
+    const { genes, axes, searched } = this.model;
     const selected = axes.filter((axis) => axis.selected);
     const lines = selected.map((axis) =>
       axis.branch === null
         ? counted(axis.selected[1] - axis.selected[0], axis.noun)
         : describeBranch(axis, axis.branch),
     );
-    if (!genes.selected && genes.hits.size) lines.unshift(`${counted(genes.hits.size, "gene")} found`);
+    if (!searched.selected && searched.hits.size)
+      lines.unshift(`${counted(searched.hits.size, searched.noun)} found`);
     part("summary").replaceChildren(...lines.map((line) => element("p", {}, line)));
     part("no-selection").hidden = lines.length > 0;
     part("range-actions").hidden = !selected.length;
@@ -75,7 +75,7 @@ export class Selection {
     const text = named(model.genes, entry) || "(no id)";
     const show = element("button", { type: "button", title: text }, text);
     show.addEventListener("click", () => {
-      showGene(model, position);
+      model.genes.reveal(position);
       model.changed();
     });
     const link = { href: url, target: "_blank", rel: "noopener noreferrer", ariaLabel: `${id} at ${name}` };
@@ -87,9 +87,4 @@ export class Selection {
     await copyText(ids.join("\n"));
     announce(`Copied ${counted(ids.length, "id")}.`);
   }
-}
-
-/** Zooms in on a gene far enough to read its name. @param {import("./model.js").Model} model */
-export function showGene({ genes }, position) {
-  genes.show(position + 0.5, 0.5, Math.min(genes.length, 2 * CONTEXT + 1));
 }

@@ -1,7 +1,6 @@
 /** Above the map: search, the zoom buttons and the colour key. */
 
 import { counted, part, rounded, whenChanged } from "./dom.js";
-import { showGene } from "./selection.js";
 
 const MOST_MISSES_NAMED = 500;
 
@@ -13,7 +12,8 @@ export class Toolbar {
     this.model = model;
     const box = part("search");
     box.addEventListener("input", () => {
-      model.find(box.value);
+      // A pasted column becomes a row, which the box has room to show.
+      model.find(box.value.replaceAll("\n", "\t"));
       model.genes.select(null);
       this.#visited = -1;
       model.moved();
@@ -47,7 +47,7 @@ export class Toolbar {
 
   draw() {
     const { model } = this;
-    this.#showSearch(model.query, model.genes.hits);
+    this.#showSearch(model.query, model.searched.hits);
     this.#showKey(model.colours);
     const range = ({ shown, count, isWhole, noun }) => {
       const [first, last] = [Math.round(shown[0]) + 1, Math.round(shown[1])].map((at) =>
@@ -59,10 +59,10 @@ export class Toolbar {
   }
 
   #visit(step) {
-    const { hitPositions } = this.model.genes;
+    const { hitPositions } = this.model.searched;
     if (!hitPositions.length) return;
     this.#visited = (Math.max(this.#visited + step, -1) + hitPositions.length) % hitPositions.length;
-    showGene(this.model, hitPositions[this.#visited]);
+    this.model.searched.reveal(hitPositions[this.#visited]);
     part("next-hit").textContent = `${this.#visited + 1} of ${hitPositions.length.toLocaleString("en")}`;
     this.model.changed();
   }
@@ -80,12 +80,12 @@ export class Toolbar {
   }
 
   #showSearch = whenChanged((query, hits) => {
-    const { misses } = this.model;
+    const { misses, searched } = this.model;
     if (part("search").value !== query) part("search").value = query;
     Object.assign(part("next-hit"), {
       hidden: !query.trim(),
       disabled: !hits.size,
-      textContent: counted(hits.size, "hit"),
+      textContent: counted(hits.size, searched.horizontal ? "array" : "hit"),
     });
     const more =
       misses.length > MOST_MISSES_NAMED

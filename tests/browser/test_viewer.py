@@ -11,6 +11,7 @@ from analysis.render.tracks import track
 from tests.browser.viewer import Viewer, assert_colours, middles, red_green
 from tests.portal.viewer.results import MARKUP, chain, sample_heatmap, store_result
 from tests.samples import dataset_of, random_values
+from tests.server import wait_for
 
 SMALL, TALL = sample_heatmap(30, 12), sample_heatmap(900, 12)
 
@@ -100,8 +101,7 @@ def test_a_pinch_along_one_axis_zooms_only_that_axis(show):
         touch.send(
             "Input.dispatchTouchEvent", {"type": type, "touchPoints": [{"x": x, "y": y} for x, y in points]}
         )
-    viewer.page.wait_for_url("**/*genes.zoom*")
-    assert viewer.setting("genes.zoom") == pytest.approx([337.5, 562.5], abs=3)
+    wait_for(lambda: viewer.setting("genes.zoom") == pytest.approx([337.5, 562.5], abs=3), 20)
     assert viewer.setting("arrays.zoom") is None
 
 
@@ -211,6 +211,31 @@ def test_search_marks_hits_in_the_overview_and_names_misses(show):
     expect(viewer.part("profile-high")).to_have_text(f"{np.nanmax(TALL.dataset.values[[5, 77]]):.3g}")
     search.press("Enter")
     assert_screen_matches(viewer, TALL.dataset)
+
+
+def test_a_pasted_column_is_shown_as_a_row_and_crowded_hits_are_counted(show):
+    viewer = show(TALL)
+    neighbours = ids_in(TALL.dataset.genes, TALL.gene_order[400:403])
+    viewer.page.get_by_label("Find genes").fill("\n".join([*neighbours, ""]))
+    assert viewer.ids("genes") == neighbours[:1]
+    expect(viewer.part("genes-labels").locator(".label")).to_have_attribute("data-more", "2")
+    expect(viewer.page.get_by_label("Find genes")).to_have_value("\t".join([*neighbours, ""]))
+
+
+def test_what_matches_no_gene_is_found_among_the_arrays(show):
+    viewer = show(sample_heatmap(10, 300))
+    viewer.page.get_by_label("Find genes").fill("A217, nosuch")
+    expect(viewer.part("summary")).to_have_text("1 array found")
+    expect(viewer.part("misses")).to_have_text("Not found: nosuch")
+    viewer.page.keyboard.press("Enter")
+    assert len(viewer.ids("arrays")) == 31 and "a217" in viewer.ids("arrays")
+
+
+def test_a_click_among_twigs_takes_a_branch_that_can_be_seen(show):
+    viewer = show(TALL)
+    viewer.page.mouse.click(*viewer.point("genes-tree", 0.99, 0.5))
+    start, stop = viewer.setting("genes.selected")
+    assert (stop - start) * viewer.part("pane").bounding_box()["height"] / 900 >= 3
 
 
 @pytest.mark.parametrize(
