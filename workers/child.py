@@ -58,12 +58,13 @@ def _perform(request: dict[str, Any], progress: Progress) -> dict[str, Any]:
     from analysis.compute import thread_count, threads
     from portal.jobs.kinds import KINDS
     from portal.jobs.models import Job
+    from workers.compiling import telling_of_compilation
 
     close_old_connections()
     job = Job.objects.get(pk=request["job"])
     job.attempt = request["attempt"]  # the row may have moved on; this attempt keeps to its own folder
-    with threads(max(1, thread_count() // request["sharing"])):
-        return KINDS[job.kind].perform(job, progress)
+    with threads(max(1, thread_count() // request["sharing"])), telling_of_compilation(progress) as report:
+        return KINDS[job.kind].perform(job, report)
 
 
 def _warm_up() -> dict[str, Any]:

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.contrib.auth.views import redirect_to_login
+from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import reverse
 
@@ -19,7 +20,10 @@ class SignInRequired(LoginRequiredMiddleware):
         # A token cannot manage the account, so revoking a leaked one ends the matter.
         if scheme.lower() != "bearer" or request.path.startswith("/accounts/"):
             return None
-        token = Token.matching(secret.strip()).select_related("owner").first()
+        try:
+            token = Token.matching(secret.strip()).select_related("owner").first()
+        except OperationalError:
+            return JsonResponse({"detail": "The database is not answering. Try again shortly."}, status=503)
         if token is None:
             return _unauthorized("That API token is not known. It may have been revoked.")
         request.user = token.owner

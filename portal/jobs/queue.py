@@ -51,6 +51,8 @@ def celery_app() -> "Celery":
         worker_prefetch_multiplier=64,
         broker_connection_max_retries=None,
         broker_connection_retry_on_startup=True,
+        # Touches only tasks that are acknowledged late, which ours is not. Unset, it warns at every outage.
+        worker_cancel_long_running_tasks_on_connection_loss=True,
     )
     if settings.REDIS_URL:
         app.conf.broker_url = settings.REDIS_URL

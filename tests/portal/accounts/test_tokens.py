@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from django.db import OperationalError, connection
 from django.test import Client
 
 from portal.accounts.models import Token, User
@@ -43,3 +44,13 @@ def test_a_session_needs_the_csrf_token_in_the_api_too(owner, dataset):
     browser.force_login(owner)
     assert browser.delete(f"/api/datasets/{dataset.id}").status_code == 403
     assert browser.post(f"/datasets/{dataset.id}/delete").status_code == 403
+
+
+def test_a_script_is_told_when_the_database_is_away(db, client):
+    def away(*query):
+        raise OperationalError
+
+    with connection.execute_wrapper(away):
+        answer = client.get("/api/jobs", headers={"Authorization": "Bearer any"})
+    assert answer.status_code == 503
+    assert "database" in answer.json()["detail"]
