@@ -101,6 +101,7 @@ def _set_up(data_dir: str | None) -> None:
     import django
     from django.core.exceptions import ImproperlyConfigured
 
+    os.umask(0o077)  # a data folder that was there before may be open to everyone
     os.environ["DJANGO_SETTINGS_MODULE"] = "portal.settings"
     if data_dir:
         os.environ["CONCOLOR_DATA_DIR"] = data_dir

@@ -3,6 +3,7 @@ import signal
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
@@ -85,6 +86,7 @@ def test_an_account_needs_a_free_name_and_a_good_password(variables):
         return concolor(variables, "user", "add", name, "--password-stdin", "--admin", stdin=password + "\n")
 
     assert add("ada", PASSWORD).returncode == 0
+    assert Path(variables["CONCOLOR_DATA_DIR"], "concolor.sqlite3").stat().st_mode & 0o077 == 0
     assert "already an account" in refusal(add("Ada", PASSWORD))
     assert "too short" in refusal(add("bob", "x9!"))
     script = f"u = User.objects.get(); print(u.is_staff, u.check_password({PASSWORD!r}))"
