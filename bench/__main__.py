@@ -5,7 +5,18 @@ from importlib import import_module
 
 from bench.harness import Row
 
-PARTS = ("clustering", "reading", "selection", "figures", "portal", "viewer")
+PARTS = (
+    "clustering",
+    "reading",
+    "selection",
+    "figures",
+    "portal",
+    "viewer",
+    "patterns",
+    "spots",
+    "statistics",
+    "annotation",
+)
 
 
 def line(row: Row) -> str:

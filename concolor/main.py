@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import analysis
 from analysis.errors import InputError
-from concolor import commands, server
+from concolor import commands, references, server, spots
 from concolor.options import Parser
 
 
@@ -14,8 +14,8 @@ def build_parser() -> argparse.ArgumentParser:
     parser = Parser(prog="concolor", description="Filter, cluster and explore gene-expression data.")
     parser.add_argument("--version", action="version", version=f"concolor {analysis.__version__}")
     subparsers = parser.add_subparsers(required=True, title="commands", metavar="COMMAND")
-    server.add_commands(subparsers)
-    commands.add_commands(subparsers)
+    for group in (server, references, commands, spots):
+        group.add_commands(subparsers)
     return parser
 
 

@@ -33,11 +33,15 @@ def application() -> Any:
 
 def _warm_up() -> None:
     """Loads the kernels that pages call. On a first start they compile, and serving need not wait."""
+    from analysis.annotation.warmup import warm_up_naming
+    from analysis.correlation import search
     from analysis.selection import preview
     from portal.viewer import heatmaps
 
     heatmaps.warm_up()
     preview.warm_up()
+    search.warm_up()
+    warm_up_naming()
 
 
 def run_waitress(descriptor: int) -> None:

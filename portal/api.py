@@ -33,6 +33,11 @@ api.add_router("", "portal.datasets.api.router")
 api.add_router("", "portal.results.api.router")
 api.add_router("", "portal.results.declarations.router")
 api.add_router("", "portal.genelists.api.router")
+api.add_router("", "portal.recipes.api.router")
+api.add_router("", "portal.patterns.api.router")
+api.add_router("", "portal.spots.api.router")
+api.add_router("", "portal.comparisons.api.router")
+api.add_router("", "portal.references.api.router")
 
 
 @api.exception_handler(InputError)

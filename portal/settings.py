@@ -121,6 +121,11 @@ INSTALLED_APPS = [
     "portal.results",
     "portal.viewer",
     "portal.genelists",
+    "portal.recipes",
+    "portal.patterns",
+    "portal.spots",
+    "portal.comparisons",
+    "portal.references",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

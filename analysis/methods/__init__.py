@@ -1,24 +1,21 @@
-"""The methods, by name. Each is the `METHOD` of the module of that name."""
+"""The methods, by name."""
 
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
+from analysis.methods import (
+    cluster,
+    compare,
+    correlate,
+    enrich,
+    kmeans,
+    motifs,
+    network,
+    pca,
+    som,
+    timecourse,
+)
 from analysis.methods.method import Method
 
-_NAMES = (
-    "cluster",
-    "som",
-    "kmeans",
-    "correlate",
-    "pca",
-    "compare",
-    "timecourse",
-    "network",
-    "enrich",
-    "motifs",
-)
+_MODULES = (cluster, som, kmeans, correlate, pca, compare, timecourse, network, enrich, motifs)
 
-METHODS: dict[str, Method[Any]] = {
-    name: import_module(f"{__name__}.{name}").METHOD for name in _NAMES if find_spec(f"{__name__}.{name}")
-}
+METHODS: dict[str, Method[Any]] = {module.METHOD.name: module.METHOD for module in _MODULES}

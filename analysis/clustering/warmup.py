@@ -1,0 +1,27 @@
+"""Compiles the engine's kernels, those that only large matrices reach included."""
+
+import numpy as np
+
+from analysis.clustering.bootstrap import branch_support, cluster_support
+from analysis.clustering.clusters import WARD, remaining, start_clusters
+from analysis.clustering.hierarchy import build_tree
+from analysis.clustering.profiles import prepare
+from analysis.clustering.shortlists import empty_shortlists, scan_and_merge
+from analysis.clustering.table import merge_remaining
+
+_ROWS = 120
+
+
+def warm_up() -> None:
+    complete = np.random.default_rng(0).normal(size=(_ROWS, 12))
+    for values in (complete, np.where(complete > 2, np.nan, complete)):
+        profiles = prepare(values, "pearson")
+        build_tree(profiles, "single")
+        tree = build_tree(prepare(values, "spearman"), "divisive", "optimal")
+        branch_support(tree, [tree])
+        cluster_support(tree, [tree])
+        clusters = start_clusters(WARD, False, False, np.ones(_ROWS), np.zeros(_ROWS))
+        lists = empty_shortlists(_ROWS)
+        for _ in range(2):
+            scan_and_merge(profiles.space, clusters, lists, remaining(clusters))
+        merge_remaining(profiles.space, clusters, lists.nearest_bounds(), 80 * _ROWS)
