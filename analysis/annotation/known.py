@@ -11,7 +11,7 @@ from analysis.annotation.text import Text
 from analysis.dataset import Floats, Positions
 from analysis.errors import InputError
 
-JASPAR_ROW = re.compile(r"(?i)\s*([ACGT]?)[\s:|\[]*((?:[\d.]+(?:e[-+]?\d+)?\s*)+)\]?\s*")
+_JASPAR_ROW = re.compile(r"(?i)\s*+([ACGT]?)[\s:|\[]*+([\d.][-+\d.e\s]*+)\]?\s*")
 
 
 class Closest(NamedTuple):
@@ -64,7 +64,7 @@ def read_jaspar(text: Text) -> Known:
         if line.startswith(">"):
             motifs.append(_Motif(number, line[1:].split(maxsplit=1), []))
         elif motifs:
-            row, expected = JASPAR_ROW.fullmatch(line), "ACGT"[len(motifs[-1].rows) :][:1]
+            row, expected = _JASPAR_ROW.fullmatch(line), "ACGT"[len(motifs[-1].rows) :][:1]
             if not row or not expected or row[1].upper() not in ("", expected):
                 raise text.refusal(
                     number, "a JASPAR motif is four rows of counts, for A, C, G and T in turn."
@@ -78,7 +78,7 @@ def read_meme(text: Text) -> Known:
     in_matrix = False
     for number, line in text.lines().collect().iter_rows():
         if line.startswith("MOTIF"):
-            motifs.append(_Motif(number, re.sub(r"\s+(MEME-\d+\s+)?width\s*=.*", "", line).split()[1:3], []))
+            motifs.append(_Motif(number, re.sub(r"\s(MEME-\d+\s+)?width\s*=.*", "", line).split()[1:3], []))
         if in_matrix and re.match(r"\s*[\d.]", line):
             motifs[-1].rows.append(_numbers(text, number, line))
         else:

@@ -113,16 +113,23 @@ def _spans(word: str, shift: int, best: str) -> bool:
     return shift <= 0 and shift + len(word) >= len(best) and word.count("N") <= best.count("N")
 
 
+def _bits(word: str) -> tuple[int, int]:
+    """Four bits a letter: one set for its base; and the first set wherever it has one."""
+    letters = [(4 * at, "ACGT".index(letter)) for at, letter in enumerate(word) if letter != "N"]
+    return sum(1 << at + base for at, base in letters), sum(1 << at for at, _ in letters)
+
+
 def _overlap(best: str, word: str) -> tuple[int, bool] | None:
     """How far along `best` the word starts, and whether on the other strand, if the two are one motif."""
     fewest = min(len(text) - text.count("N") for text in (best, word))
-    fits = []
+    (bases, known), fits = _bits(best), []
     for flipped, text in enumerate((word, reverse_complement(word))):
+        their_bases, their_known = _bits(text)
         for shift in range(4 - len(text), len(best) - 3):
-            pairs = zip(best[max(shift, 0) :], text[max(-shift, 0) :], strict=False)
-            agree = [a == b for a, b in pairs if a != "N" != b]
-            same, different = sum(agree), len(agree) - sum(agree)
-            if same >= (min(5, fewest - 1) if not different else max(5, fewest - 2)) and different <= 1:
+            ours, theirs = 4 * max(shift, 0), 4 * max(-shift, 0)
+            same = (bases >> ours & their_bases >> theirs).bit_count()
+            different = (known >> ours & their_known >> theirs).bit_count() - same
+            if different <= 1 and same >= (max(5, fewest - 2) if different else min(5, fewest - 1)):
                 fits.append((same - different, not flipped, shift))
     if not fits:
         return None

@@ -28,7 +28,7 @@ _SIGNS = {
     "gaf": r"(?m)^!gaf-version|^([^\t\n]*\t){4}GO:\d+\t([^\t\n]*\t){3}[PFC]\t",
     "gff": r"(?m)^##gff-version|^([^\t\n]+\t){3}\d+\t\d+\t[^\t\n]+\t[-+.]\t[012.]\t",
     "meme": r"(?m)^MEME version|^letter-probability matrix",
-    "jaspar": r"(?im)\A\s*>.*\n\s*A?[\s:|\[]*\d",
+    "jaspar": r"(?im)\A\s*>.*\n\s*+A?[\s:|\[]*+\d",
     "fasta": r"\A(\s*[#;].*\n)*\s*>",
 }
 

@@ -56,10 +56,17 @@ def _choose(user: Any, job: Job, ids: Any, wanted: str) -> tuple[Fit | None, dic
     reference = one_or_404(Reference.objects.visible_to(user), wanted) if wanted else None
     chosen = next((fit for fit in found if reference in (None, fit.reference)), None)
     choices = [
-        {"id": fit.reference.id, "name": fit.reference.name, "version": fit.reference.facts["version"]}
+        {"id": fit.reference.id, "name": fit.reference.name, "version": _version(user, fit.reference)}
         for fit in found
     ]
     return chosen, {"reference": chosen and chosen.reference.id, "references": choices, "names": []}
+
+
+def _version(user: Any, annotations: Reference) -> str:
+    if ontology := ontology_for(user, annotations):
+        return f"{annotations.facts['version']} and {ontology.facts['version']}"
+    lacking = ", whose GO terms have no names until an OBO file is added"
+    return annotations.facts["version"] + lacking * annotations.facts["lacks_ontology"]
 
 
 @lru_cache(4)

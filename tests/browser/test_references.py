@@ -1,7 +1,5 @@
 """From ids to what they mean, in the browser."""
 
-import os
-
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -23,8 +21,6 @@ def check(page, name):
         page.evaluate("theme => { document.documentElement.dataset.theme = theme }", theme)
         results = Axe().run(page)
         assert not results.violations_count, f"{name}, {theme}: {results.generate_report()}"
-        if folder := os.environ.get("CONCOLOR_SCREENSHOTS"):
-            page.screenshot(path=f"{folder}/{name}-{theme}.png")
 
 
 def upload(page, url, *paths):
@@ -85,6 +81,34 @@ def test_partitions_are_named(owner_page, live_server, example):
     owner_page.goto(live_server.url + job.get_absolute_url())
     expect(owner_page.locator("[data-partition-name]", has_text="(simulated)")).to_have_count(6)
     check(owner_page, "partitions")
+
+
+@pytest.mark.real_data
+def test_gaschs_tree_gets_finer_names_on_zooming_in(owner_page, live_server, owner, real_data):
+    page = owner_page
+    upload(
+        page,
+        live_server.url,
+        *(real_data / "annotation" / name for name in ("sgd_converted.gaf.gz", "go-basic.obo.gz")),
+    )
+    gasch = make_dataset(
+        owner, (real_data / "matrices/gasch2000_6152x173.tsv.gz").read_bytes(), "gasch.tsv.gz"
+    )
+    page.goto(live_server.url + make_result(gasch).get_absolute_url())
+    broad, fine = (
+        page.get_by_role("button", name=name, exact=True)
+        for name in ("cytoplasmic translation", "cytosolic ribosome")
+    )
+    broad.wait_for()
+    expect(fine).to_have_count(0)
+    check(page, "gasch")
+    broad.click()
+    expect(fine.first).to_be_visible()
+    page.get_by_role("button", name="Enrichment").click()
+    page.set_viewport_size({"width": 820, "height": 1100})
+    run(page)
+    expect(page.locator("[data-part=term] h2")).to_have_text("cytoplasmic translation")
+    check(page, "tablet")
 
 
 @pytest.mark.real_data
