@@ -23,6 +23,7 @@ def line(row: Row) -> str:
     peers = ", ".join(f"{name} {value:.3g}" for name, value in row.peers.items())
     targets = [f"≥ {row.speedup:.3g}×"] if row.speedup else []
     targets += [f"≤ {row.limit:,.4g} {row.unit}"] if row.limit else []
+    targets += [f"≥ {row.floor:,.4g} {row.unit}"] if row.floor else []
     verdict = ("met" if row.met else "**missed**") if targets else ""
     ratio = f"{row.ratio:.1f}×" if row.ratio else ""
     return (

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
+from math import inf
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ MEGABYTE = 1e6
 
 @dataclass(frozen=True)
 class Row:
-    """One line of the table. Lower is better, whatever the unit."""
+    """One line of the table. Lower is better, unless it has a `floor`."""
 
     case: str
     ours: float
@@ -24,15 +25,18 @@ class Row:
     peers: Mapping[str, float] = field(default_factory=dict)
     speedup: float | None = None  # target: at least this many times as fast as the fastest peer
     limit: float | None = None  # target: at most this, in `unit`
+    floor: float | None = None  # target: at least this
 
     @property
     def ratio(self) -> float | None:
-        return min(self.peers.values()) / self.ours if self.peers else None
+        if not self.peers:
+            return None
+        return self.ours / max(self.peers.values()) if self.floor else min(self.peers.values()) / self.ours
 
     @property
     def met(self) -> bool:
         fast_enough = self.speedup is None or (self.ratio or 0) >= self.speedup
-        return fast_enough and (self.limit is None or self.ours <= self.limit)
+        return fast_enough and (self.floor or 0) <= self.ours <= (self.limit or inf)
 
 
 def best_of(work: Callable[[], object], runs: int = 3) -> float:
