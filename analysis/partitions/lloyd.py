@@ -18,6 +18,7 @@ Singles = NDArray[np.float32]
 
 _MOST_STEPS = 10_000  # a run ends long before; this only rules out a circle of rounding errors
 _BORDER_STEPS = 12
+_BLOCK = 64  # points; BLAS multiplies so small a matrix where it lies, without first copying it
 _ROUNDING = float(np.finfo(np.float32).eps)
 
 
@@ -32,7 +33,8 @@ class Cloud(NamedTuple):
     """Points laid out so that `factors` · (−2c, c²) is a squared distance, less the point's own length."""
 
     points: Floats
-    factors: Singles  # (x, 1); with missing cells, x filled with zeros and then 1 for each present value
+    # Blocks × factors × points: (x, 1); with missing cells, x filled with zeros and 1 for each present value.
+    factors: Singles
     lengths: Floats  # squared
 
 
@@ -46,14 +48,21 @@ class _Tally(NamedTuple):
 
 
 def cloud_of(points: Floats) -> Cloud:
-    width = points.shape[1]
-    factors = np.ones((len(points), 2 * width if np.isnan(points.sum()) else width + 1), np.float32)
-    return Cloud(points, factors, _fill_factors(points, factors))
+    count, width = points.shape
+    factors = _point_factors(points, np.arange(count), 2 * width if np.isnan(points.sum()) else width + 1)
+    return Cloud(points, factors, _squared_lengths(points))
 
 
 def screen(cloud: Cloud, centres: Floats) -> Singles:
     """Centres × points: roughly their squared distances, less the points' squared lengths."""
-    return _centre_factors(centres, cloud.factors.shape[1]) @ cloud.factors.T
+    return _scores(_centre_factors(centres, cloud.factors.shape[1]), cloud.factors)
+
+
+def _scores(centres: Singles, blocks: Singles) -> Singles:
+    """Each line runs on to the end of the last block."""
+    scores = np.empty((len(centres), len(blocks), blocks.shape[2]), np.float32)
+    np.matmul(centres, blocks, out=scores.transpose(1, 0, 2))
+    return scores.reshape(len(centres), -1)
 
 
 def lloyd(cloud: Cloud, centres: Floats, shortcuts: bool = False, restless: int = 0) -> Fit:
@@ -72,7 +81,7 @@ def lloyd(cloud: Cloud, centres: Floats, shortcuts: bool = False, restless: int 
     )
     everyone, margins = np.arange(count), np.empty(count, np.float32)
     for _ in range(_MOST_STEPS):
-        moved = _step(cloud, tally, everyone, tally.factors @ cloud.factors.T, margins)
+        moved = _step(cloud, tally, everyone, _scores(tally.factors, cloud.factors), margins)
         refilled = not tally.sizes.all() and _fill_empty(cloud, tally)
         if moved <= restless and not refilled:
             break
@@ -83,9 +92,12 @@ def lloyd(cloud: Cloud, centres: Floats, shortcuts: bool = False, restless: int 
 
 
 def _settle_border(cloud: Cloud, tally: _Tally, rows: Positions, moved: int) -> None:
-    factors, margins = cloud.factors[rows].T, np.empty(len(rows), np.float32)
+    factors, margins = (
+        _point_factors(cloud.points, rows, cloud.factors.shape[1]),
+        np.empty(len(rows), np.float32),
+    )
     for _ in range(_BORDER_STEPS):
-        if _step(cloud, tally, rows, tally.factors @ factors, margins) <= moved // 8:
+        if _step(cloud, tally, rows, _scores(tally.factors, factors), margins) <= moved // 8:
             return
 
 
@@ -188,14 +200,23 @@ def _own_squares(cloud: Cloud, tally: _Tally) -> Floats:
 
 
 @kernel
-def _fill_factors(points: Floats, factors: Singles) -> Floats:
-    lengths, width = np.empty(len(points)), points.shape[1]
-    for row in range(len(points)):
-        point, lengths[row] = points[row], _squared_length(points[row])
+def _point_factors(points: Floats, rows: Positions, count: int) -> Singles:
+    size, width = max(min(len(rows), _BLOCK), 1), points.shape[1]
+    factors = np.ones(((len(rows) + size - 1) // size, count, size), np.float32)
+    for j in range(len(rows)):
+        point, block, place = points[rows[j]], j // size, j % size
         for k in range(width):
-            factors[row, k] = 0.0 if np.isnan(point[k]) else point[k]
-        for k in range(width if factors.shape[1] == 2 * width else 0):
-            factors[row, width + k] = not np.isnan(point[k])
+            factors[block, k, place] = point[k]
+            if np.isnan(point[k]):
+                factors[block, k, place] = factors[block, width + k, place] = 0
+    return factors
+
+
+@kernel
+def _squared_lengths(points: Floats) -> Floats:
+    lengths = np.empty(len(points))
+    for row in range(len(points)):
+        lengths[row] = _squared_length(points[row])
     return lengths
 
 
