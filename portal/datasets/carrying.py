@@ -1,17 +1,44 @@
-"""Carries what the user did to the sheets over to a new reading, wherever the names still match.
+"""Gives a new reading its sheets: what the user did to them is carried over wherever the names still match.
 
 Rows whose names are gone wait among the unpaired, and return if a later reading brings the names back.
 """
 
+import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from portal.datasets.models import Revision
+from django.conf import settings
+
+from analysis.errors import InputError
+from portal.datasets.models import Revision, Side
 from portal.datasets.sheets import TITLES, Draft, Unpaired
 
 if TYPE_CHECKING:
     from analysis.dataset import Axis, Dataset
+
+_ON_A_SHEET = re.compile(r"(.+) (was not used: .+|describes [\d,]+ of the [\d,]+ arrays\.)")
+
+
+def keep_unpaired(revision: Revision, matrix: "Dataset", notes: list[str]) -> None:
+    """Keeps what a sample sheet that came with the matrix left over. The reader's notes name such sheets."""
+    from analysis.sheets import read_sheet
+
+    paths = {path.name.removesuffix(".gz"): path for path in revision.dataset.paths}
+    for place, note in enumerate(notes):
+        named = _ON_A_SHEET.fullmatch(note)
+        if not named or named[1] not in paths:
+            continue
+        draft = Draft.of(matrix.arrays, Unpaired())
+        with suppress(InputError):  # then the note stands
+            draft.attach(read_sheet(paths[named[1]], None, settings.LIMITS))
+        left = draft.unpaired
+        # A long table in which no name comes close is more likely another dataset's gene table.
+        if left.unmatched and (left.suggestions or 0 < len(left.rows) <= 2 * len(matrix.arrays)):
+            notes[place] = f"Arrays whose names are not in {named[1]}: {len(left.unmatched):,}."
+            _save(draft, revision, "arrays")
+            return
 
 
 def carry_sheets(revision: Revision, matrix: "Dataset") -> list[str]:
@@ -24,9 +51,13 @@ def carry_sheets(revision: Revision, matrix: "Dataset") -> list[str]:
         draft = Draft.of(getattr(matrix, side), Unpaired.of(before, side))
         if lost := _carry(getattr(as_read, side), getattr(edited, side), draft):
             notes.append(f"{TITLES[side]} rows whose names are gone: {lost:,}. They wait to be paired.")
-        draft.store(revision, side)
-    Revision.objects.filter(pk=revision.pk).update(sheets=revision.sheets, unpaired=revision.unpaired)
+        _save(draft, revision, side)
     return notes
+
+
+def _save(draft: Draft, revision: Revision, side: Side) -> None:
+    draft.store(revision, side)
+    Revision.objects.filter(pk=revision.pk).update(sheets=revision.sheets, unpaired=revision.unpaired)
 
 
 def _carry(as_read: "Axis", edited: "Axis", draft: Draft) -> int:

@@ -19,6 +19,7 @@ from portal.owned import tidy_name
 from portal.refusals import TooLarge, too_large_message
 
 NAME_BYTES = 200  # file systems allow 255
+_PLATFORM = re.compile(r"GPL\d")  # GEO's gene tables are often larger than the matrix
 
 
 def add_dataset(
@@ -63,6 +64,7 @@ def storable_name(name: str) -> str:
 
 def _name_after(files: Sequence[Mapping[str, Any]]) -> str:
     """A matrix names its upload, however many trees and sheets came with it."""
+    files = [file for file in files if not _PLATFORM.match(file["name"])] or files
     largest = max(files, key=lambda file: file["size"])
     is_main = 3 * largest["size"] >= 2 * sum(file["size"] for file in files)
     stem = Path((largest if is_main else files[0])["name"].removesuffix(".gz")).stem

@@ -17,7 +17,7 @@ from portal import renaming
 from portal.datasets import revisions
 from portal.datasets.corrections import ROLES, grouped_columns, offers, submitted_options
 from portal.datasets.models import WITH_READINGS, Dataset, Side
-from portal.datasets.sheets import TITLES
+from portal.datasets.sheets import TITLES, Unpaired
 from portal.datasets.uploads import add_dataset, delete_dataset
 from portal.jobs.models import Job
 from portal.owned import editable_or_404, visible_or_404
@@ -42,6 +42,7 @@ def dataset(request: HttpRequest, id: UUID) -> HttpResponse:
     if reading.is_done:
         report = shown.revision.report
         context |= {"summary": shown.revision.summary, "report": report, "groups": grouped_columns(report)}
+        context["unpaired"] = Unpaired.of(shown.revision, "arrays")
     if not reading.is_unfinished:
         context |= _correcting(shown)
     return render(request, "datasets/dataset.html", context)

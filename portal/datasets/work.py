@@ -8,7 +8,7 @@ from django.conf import settings
 from analysis.formats.options import ReadOptions
 from analysis.formats.report import ReadError
 from analysis.methods.method import Progress
-from portal.datasets.carrying import carry_sheets
+from portal.datasets.carrying import carry_sheets, keep_unpaired
 from portal.datasets.combining import COMBINE
 from portal.datasets.derived import read_derived_again, source_revision, store_derived
 from portal.datasets.finished import keep_as_result
@@ -53,6 +53,7 @@ def _read_upload(job: Job, progress: Progress) -> dict[str, Any]:
         offer = keep_text(revision.dataset.home, [error.option, error.value])
         job.this_attempt().update(outcome={"report": keep_report(job, error.report), "offer": offer})
         raise
+    keep_unpaired(revision, reading.dataset, reading.report.notes)
     reading.report.notes += carry_sheets(revision, reading.dataset)
     outcome = store_reading(job, reading.dataset, reading.report, progress)
     if reading.heatmap:

@@ -5,7 +5,8 @@ from django.core.files.base import ContentFile
 from analysis.errors import InputError
 from portal.datasets.revisions import read_again
 from portal.datasets.sheets import add_array_column
-from tests.portal.fixtures import run_jobs
+from portal.datasets.uploads import add_dataset
+from tests.portal.fixtures import run_jobs, table
 
 
 def test_a_new_column_makes_a_revision_that_shares_the_matrix(dataset):
@@ -127,3 +128,24 @@ def test_a_deleted_column_of_the_file_stays_deleted(sheet, dataset):
     sheet.url = sheet.url.replace("arrays", "genes")
     sheet.edit(remove=["NAME"])
     assert not read(dataset, scale="log-intensity").load().genes.annotations
+
+
+@pytest.mark.parametrize("misnamed", [6, 2])
+def test_a_sheet_that_came_with_the_matrix_waits_to_be_paired(owner, as_owner, misnamed):
+    rows = "".join(f"a{j}{'fb' * (j < misnamed)},group {j}\n" for j in range(6))
+    files = [ContentFile(table(), "yeast.txt"), ContentFile(f"file,group\n{rows}".encode(), "sheet.csv")]
+    dataset = add_dataset(owner, files)
+    run_jobs()
+    read(dataset, scale="log-intensity")
+    assert "Pair the names" in as_owner.get(dataset.get_absolute_url()).text
+    url = f"/api/datasets/{dataset.id}/sheets/arrays"
+    pairs = as_owner.get(url).json()["suggestions"]
+    assert pairs == {f"a{j}": f"a{j}fb" for j in range(misnamed)}
+    as_owner.patch(url, {"pairs": pairs}, content_type="application/json")
+    assert read(dataset).load().arrays.annotations == {"group": [f"group {j}" for j in range(6)]}
+    assert "Pair the names" not in as_owner.get(dataset.get_absolute_url()).text
+
+
+def test_a_platform_does_not_name_the_dataset(owner):
+    files = [ContentFile(b"x" * 99, "GPL97.annot.gz"), ContentFile(table(2, 2), "GDS507.soft.gz")]
+    assert add_dataset(owner, files).name == "GDS507"
