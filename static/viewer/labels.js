@@ -57,7 +57,6 @@ export class Labels {
     );
     this.#keepOnly(rows);
     box.classList.toggle("crowded", !this.#fit && !rows.size);
-    part("map").classList.toggle(`${axis.name}-named`, this.#fit);
     box.classList.toggle("level", this.#fitLevel);
     if (this.#fitLevel) box.style.setProperty("--cell", `${axis.cellSize}px`);
     box.style.fontSize = `${this.#fit ? clamp(Math.floor(axis.cellSize) - 1, LEAST_CELL, LARGEST_FONT) : LARGEST_FONT}px`;
