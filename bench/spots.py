@@ -44,7 +44,9 @@ def rows() -> Iterator[Row]:
         yield from _beside_limma(folder, paths)
         for number, original in enumerate(originals):
             red, green = channels(*gpr_columns(original))
-            red.save(folder / f"{number}.scan", "TIFF", append_images=[green], compression="packbits")
+            red.save(
+                folder / f"{number}.scan", "TIFF", append_images=[green], compression="tiff_adobe_deflate"
+            )
         for number, path in enumerate(paths[:SCANNED]):
             path.with_suffix(".tif").hardlink_to(folder / f"{number % len(originals)}.scan")
         few, many = (in_fresh_process(_crop, paths[:count])[1] for count in (4, SCANNED))
@@ -62,7 +64,7 @@ def _beside_limma(folder: Path, paths: list[Path]) -> Iterator[Row]:
     for ours, theirs in (("loess", "loess"), ("print-tip", "printtiploess")):
         [peer] = run_r(LIMMA.format(folder=folder, method=theirs))["seconds"]
         seconds = best_of(lambda ours=ours: _retrieve(paths, ours), 2)
-        yield Row(f"Read {ARRAYS} GenePix arrays, {ours}", seconds, peers={"limma": peer}, speedup=3)
+        yield Row(f"Read {ARRAYS} GenePix arrays, {ours}", seconds, peers={"limma": float(peer)}, speedup=3)
 
 
 def _retrieve(paths: list[Path], method: str) -> None:
@@ -86,7 +88,7 @@ def _screenful(folder: Path, files: list[Path]) -> float:
         portal.add_user("bench")
         page = playwright.chromium.launch(executable_path=chromium_path()).new_page()
         page.set_viewport_size({"width": 1440, "height": 900})
-        page.set_default_timeout(300_000)
+        page.set_default_timeout(200_000)
         result = _clustered(page, portal, files)
         times = []
         for start in (0, 2000, 4000):

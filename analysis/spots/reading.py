@@ -141,7 +141,10 @@ def _read_array(name: str, file: ScannerFile, lists: list[ArrayList]) -> Array:
         place = pl.format("B{}R{}C{}", *(pl.col(each).cast(pl.Int64, strict=False) for each in PLACE))
         labels, ids = spots.select(place.alias(POSITION)), [POSITION]
     labels = labels.select(pl.all().fill_null("").str.strip_chars(' "'))
-    key = hashlib.sha256(file.name.encode(errors="replace") + spots.to_numpy().tobytes()).hexdigest()
+    telling = [
+        spots[quantity].to_numpy().tobytes() for quantity in ("red", "green", "x") if quantity in spots
+    ]
+    key = hashlib.sha256(b"".join([file.name.encode(errors="replace"), *telling])).hexdigest()
     header = Header(
         name=name, file=file.name, key=key, format=file.format, id_columns=ids, decimal=file.decimal, **about
     )

@@ -19,7 +19,7 @@ from analysis.spots.array import LINE, as_numbers, find_heading, fold
 GENEPIX, AGILENT, SMD, SCANALYZE, SPOT, GAL = "GenePix", "Agilent", "SMD", "ScanAlyze", "Spot", "GAL"
 
 _MOST_HEADER_LINES = 2_000  # a GAL has one for each block
-_SAMPLED_LINES = 20
+_SAMPLED_LINES = 12
 _MOST_COLUMNS = 2_000
 # A format is known by its headings, which outlive a trip through a spreadsheet; the first match counts.
 _SIGNS = [
