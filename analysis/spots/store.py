@@ -75,7 +75,8 @@ def load_provenance(folder: Path) -> Provenance:
     del described["format"]
     with np.load(folder / "rows.npz") as saved:
         rows = Sources(saved["starts"], saved["positions"])
-    return Provenance(rows, **described | {name: map_array(folder / f"{name}.npy") for name in _MATRICES})
+    described |= {name: map_array(folder / f"{name}.npy") for name in _MATRICES}
+    return Provenance(rows, **described)
 
 
 def _described(path: Path) -> dict:
