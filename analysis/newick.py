@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from math import isnan, nan
 
 from analysis.tree import Tree
 
@@ -13,6 +14,7 @@ def newick(tree: Tree, labels: Sequence[str]) -> str:
     """`labels` are in file order. A branch's length is its parent's levelled height less its own."""
     leaves, children = tree.leaf_count, tree.children.tolist()
     heights = [float(tree.levelled_heights.min(initial=0.0))] * leaves + tree.levelled_heights.tolist()
+    support = [nan] * leaves if tree.support is None else tree.support.tolist()
     parts = []
     pending: list[int | str] = [";\n", len(heights) - 1]  # nodes to open, and text that follows them
     while pending:
@@ -24,7 +26,8 @@ def newick(tree: Tree, labels: Sequence[str]) -> str:
         else:
             first, second = children[item - leaves]
             above_first, above_second = heights[item] - heights[first], heights[item] - heights[second]
-            pending += [f":{above_second:.10g})", second, f":{above_first:.10g},", first, "("]
+            label = "" if isnan(support[item - leaves]) else f"{100 * support[item - leaves]:.0f}"
+            pending += [f":{above_second:.10g}){label}", second, f":{above_first:.10g},", first, "("]
     return "".join(parts)
 
 

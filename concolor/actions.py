@@ -74,7 +74,7 @@ def draw(given: argparse.Namespace) -> None:
         view = {name: chosen[name] for name in Colouring.model_fields if name in chosen}
         view |= View.parse(load_json(given.view) if given.view else {}).model_dump(exclude_unset=True)
         view |= parse_options(given, Colouring).model_dump(exclude_unset=True)
-        write_figure(heatmap, View.parse(view), options, path)
+        say(write_figure(heatmap, View.parse(view), options, path))
     print(f"Wrote {given.output}")
 
 

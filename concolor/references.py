@@ -46,8 +46,8 @@ def add_commands(commands: Any) -> None:
 
 
 def _in_portal(run: Any, given: argparse.Namespace) -> None:
-    server._set_up(given.data_dir)
-    server._migrate()
+    server.set_up(given.data_dir)
+    server.migrate()
     run(given)
 
 

@@ -47,7 +47,7 @@ def add_commands(commands: Any) -> None:
 def manage(arguments: list[str]) -> None:
     from django.core.management import execute_from_command_line
 
-    _set_up(None)
+    set_up(None)
     execute_from_command_line(["concolor manage", *arguments])
 
 
@@ -56,8 +56,8 @@ def _serve(given: argparse.Namespace) -> None:
 
     with _listen(given.host, given.port) as listener:
         os.environ["CONCOLOR_HOST"] = given.host
-        _set_up(given.data_dir)
-        _migrate()
+        set_up(given.data_dir)
+        migrate()
         _announce(given.host, listener.getsockname()[1])
         supervise({"concolor.web": (listener.fileno(),), **({} if given.no_worker else {"workers": ()})})
 
@@ -65,16 +65,16 @@ def _serve(given: argparse.Namespace) -> None:
 def _work(given: argparse.Namespace) -> None:
     from concolor.supervisor import supervise
 
-    _set_up(given.data_dir)
-    _migrate()
+    set_up(given.data_dir)
+    migrate()
     print(f"A worker is running on {installation.data_folder()}. Ctrl-C stops it.", flush=True)
     supervise({"workers": ()})
 
 
 def _add_user(given: argparse.Namespace) -> None:
     password = sys.stdin.readline().rstrip("\r\n") if given.password_stdin else getpass()
-    _set_up(given.data_dir)
-    _migrate()
+    set_up(given.data_dir)
+    migrate()
     from portal.accounts.models import Token, add_user
 
     user = add_user(given.name, password, given.admin)
@@ -96,7 +96,7 @@ def _listen(host: str, port: int) -> socket.socket:
         raise InputError(f"Cannot listen on {host}, port {port}: {error.strerror}.") from None
 
 
-def _set_up(data_dir: str | None) -> None:
+def set_up(data_dir: str | None) -> None:
     """Settles the environment, which child processes inherit, and starts Django."""
     import django
     from django.core.exceptions import ImproperlyConfigured
@@ -118,7 +118,7 @@ def _set_up(data_dir: str | None) -> None:
         raise InputError(str(error)) from None
 
 
-def _migrate() -> None:
+def migrate() -> None:
     from django.core.management import call_command
     from django.db import OperationalError, connection
 

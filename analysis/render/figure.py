@@ -38,7 +38,8 @@ def check_figure(heatmap: Heatmap, view: View, options: FigureOptions, spots: Sp
 
 def write_figure(
     heatmap: Heatmap, view: View, options: FigureOptions, path: Path, spots: Spots | None = None
-) -> None:
+) -> list[str]:
+    """Returns notes for the user."""
     layout = _checked_layout(heatmap, view, options, spots)
     if options.format == "pdf":
         from analysis.render.pdf import write_pdf  # reportlab is slow to import, and no job needs it
@@ -47,6 +48,7 @@ def write_figure(
     else:
         write = write_png if options.format == "png" else write_svg
         write(next(layout.pages()), options.dpi, path)
+    return layout.notes
 
 
 def _checked_layout(heatmap: Heatmap, view: View, options: FigureOptions, spots: Spots | None) -> Layout:

@@ -23,7 +23,7 @@ from analysis.render.spots import SpotDrawing, Spots
 from analysis.render.view import View
 
 MILLIMETRE = POINTS_PER_INCH / 25.4
-_A4_HEIGHT = 297 * MILLIMETRE
+_A4_HEIGHT, _A3_HEIGHT = 297 * MILLIMETRE, 420 * MILLIMETRE
 _LONGEST_LABELLED = 12_000  # points, or pixels in a PNG: how far the cells grow, unasked, to fit labels
 # In ems.
 _MARGIN = 1.5
@@ -92,6 +92,15 @@ class Layout:
     def page_count(self) -> int:
         return len(self.rows) * len(self.columns)
 
+    @property
+    def notes(self) -> list[str]:
+        sides = ((self.genes, self.sheet.genes), (self.arrays, self.sheet.arrays))
+        lost = [
+            f"{len(s.shown):,} {s.noun}s" for s, fit in sides if s.arrangement.labels and not fit.labelled
+        ]
+        advice = "For every label, export a selection or a many-page PDF."
+        return [f"There was no room to label the {' or the '.join(lost)}. {advice}"] if lost else []
+
     def pages(self) -> Iterator[Page]:
         sheet, margin = self.sheet, _MARGIN * self.em
         # Vector formats can be magnified, so their trees are not tied to the cells' resolution.
@@ -149,7 +158,7 @@ class Layout:
         if arrays is None:
             return None
         natural = width or max(arrays.start + arrays.step * arrays.per_page + right, 36 * self.em)
-        footer = self._footer(label_genes, label_arrays, natural - 2 * margin)
+        footer = self._footer(natural - 2 * margin)
         width = width or max(natural, footer.width + 2 * margin)
         drop = self.arrays.after(label_arrays, self.genes) + margin
         below = drop + footer.height + margin
@@ -170,7 +179,10 @@ class Layout:
     def _fit(self, side: Side, labelled: bool, before: float, after: float, size: float | None) -> Fit | None:
         count, least = len(side.shown), _LABEL_STEP * self.em
         start = self._whole_pixels(before)
-        room = (size or LONGEST_SIDE * MILLIMETRE) - start - after
+        longest = (
+            max(_A3_HEIGHT, 2 * (start + after)) if self.options.many_pages else LONGEST_SIDE * MILLIMETRE
+        )
+        room = (size or longest) - start - after
         if room < _LEAST_CELLS * self.em:
             return None
         step = min(_USUAL_CELLS / count, _LARGEST_CELL) * self.em
@@ -190,18 +202,10 @@ class Layout:
         """Cells of a whole number of pixels are all the same size."""
         return math.ceil(length / self.pixel - 1e-6) * self.pixel
 
-    def _footer(self, label_genes: bool, label_arrays: bool, room: float) -> Block:
+    def _footer(self, room: float) -> Block:
         tracks = [track for track in (*self.arrays.tracks, *self.genes.tracks) if track.legend]
         blocks = [self._key, *(legend(track, self.em, room) for track in tracks)]
-        footer = flow(blocks, room, 2.2 * self.em, self.em)
-        sides = ((self.genes, label_genes), (self.arrays, label_arrays))
-        lost = [
-            f"{len(s.shown):,} {s.noun}s" for s, labelled in sides if s.arrangement.labels and not labelled
-        ]
-        if not lost:
-            return footer
-        text = f"No room to label the {' or the '.join(lost)}: export a selection or a many-page PDF."
-        return flow([footer, note(text, self.em, room)], 0, 0, 0.6 * self.em)
+        return flow(blocks, room, 2.2 * self.em, self.em)
 
     def _folio(self, number: int, count: int, genes: slice, arrays: slice, width: float) -> Block:
         runs = (

@@ -40,14 +40,15 @@ def start_export(user: Any, result: Job, export: Export) -> Job:
     return submit(EXPORT, user, result.name, export.model_dump(mode="json"), parent=result)
 
 
-def write_export(result: Job, export: Export, folder: Path) -> None:
+def write_export(result: Job, export: Export, folder: Path) -> list[str]:
+    """Returns notes for the user."""
     tiles, view = tiles_of(result, export.part), export.view
     name = f"{result.name} {export.part}".strip()
     stem = file_stem(name)
     if export.kind == "figure":
         path = folder / f"{stem}.{export.figure.format}"
-        write_figure(tiles.heatmap, view, export.figure, path, _spots(result, export))
-    elif export.kind == "html":
+        return write_figure(tiles.heatmap, view, export.figure, path, _spots(result, export))
+    if export.kind == "html":
         page = offline_page(tiles, view, name, export.address)
         (folder / f"{stem}.html").write_text(page, encoding="utf-8")
     elif export.kind == "values":
@@ -55,6 +56,7 @@ def write_export(result: Job, export: Export, folder: Path) -> None:
     else:
         text = newick(*_shown_tree(tiles, view, _TREE_SIDES[export.kind]))
         (folder / f"{stem}_{export.kind}.nwk").write_text(text, encoding="utf-8")
+    return []
 
 
 def _spots(result: Job, export: Export) -> Spots | None:

@@ -18,5 +18,4 @@ def export(job: Job, progress: Progress) -> dict[str, Any]:
     assert job.parent is not None
     progress("Making the file", None)
     with staged(job.folder) as draft:
-        write_export(job.parent, Export.parse(job.spec), draft)
-    return {}
+        return {"notes": write_export(job.parent, Export.parse(job.spec), draft)}

@@ -26,5 +26,11 @@ def test_an_inversion_gives_no_negative_length():
     assert newick(tree, ["a", "b", "c\nd"]) == "((a:2,b:2):0,'c d':2);\n"
 
 
+def test_bootstrap_support_labels_the_branches_that_have_it():
+    tree = Tree(chain(3).children, np.array([1.0, 2.0]), False, np.array([0.87, np.nan]))
+    read = Phylo.read(StringIO(newick(tree, ["a", "b", "c"])), "newick")
+    assert [branch.confidence for branch in read.get_nonterminals()] == [None, 87]
+
+
 def test_a_deep_chain_is_written():
     assert newick(chain(60_000), ["g"] * 60_000).startswith("(" * 59_999 + "g:1,g:1):1,g:2)")

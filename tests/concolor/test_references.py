@@ -64,8 +64,8 @@ def mirror():
 
 @pytest.fixture(autouse=True)
 def in_the_test_database(db, monkeypatch):
-    monkeypatch.setattr(server, "_set_up", lambda folder: None)
-    monkeypatch.setattr(server, "_migrate", lambda: None)
+    monkeypatch.setattr(server, "set_up", lambda folder: None)
+    monkeypatch.setattr(server, "migrate", lambda: None)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
 
 

@@ -121,7 +121,9 @@ def test_png_letters_fill_the_room_measured_for_them(export):
     assert np.flatnonzero(ink.any(axis=0))[-1] == pytest.approx(2 * right, abs=3)
 
 
-@pytest.mark.parametrize(("shape", "width", "repeats"), [((6000, 3), None, "a"), ((5, 1215), 210, "g")])
+@pytest.mark.parametrize(
+    ("shape", "width", "repeats"), [((6000, 3), None, "a"), ((5, 1215), 210, "g"), ((5, 1800), None, "g")]
+)
 def test_many_pages_label_every_gene_and_array(export, shape, width, repeats):
     text = text_of(export(heatmap_of(*shape, "<{}>"), format="pdf", many_pages=True, width=width))
     pages = int(re.search(r"Page 1 of (\d+)", text)[1])
@@ -132,10 +134,10 @@ def test_many_pages_label_every_gene_and_array(export, shape, width, repeats):
     }
 
 
-def test_a_page_without_room_for_labels_says_so_unless_none_are_wanted(export):
-    heatmap = heatmap_of(60_000, 3)
-    assert "label the 60,000 genes" in text_of(export(heatmap, format="svg"))
-    assert "label the" not in text_of(export(heatmap, View(genes=AxisView(labels=())), format="svg"))
+def test_a_page_without_room_for_labels_says_so_unless_none_are_wanted(tmp_path):
+    heatmap, options, path = heatmap_of(60_000, 3), FigureOptions(format="svg"), tmp_path / "figure.svg"
+    assert "label the 60,000 genes" in write_figure(heatmap, View(), options, path)[0]
+    assert write_figure(heatmap, View(genes=AxisView(labels=())), options, path) == []
 
 
 def test_a_png_has_the_size_and_resolution_asked_for(export):
