@@ -58,6 +58,13 @@ class Searcher:
             self.present, int(np.count_nonzero(weights)), options.metric
         )
 
+    def check(self, asked: Search) -> None:
+        """Refuses an unknown gene or a mistyped profile without a pass over the values."""
+        if asked.gene is not None:
+            self._find(asked.gene)
+        elif asked.profile is not None:
+            parse_profile(asked.profile, len(self.dataset.arrays), "arrays")
+
     def search(self, asked: Search, row: int | None = None) -> Correlated:
         """`row` is the gene's position, for when its id does not tell."""
         genes, overlap = self.dataset.genes, self.min_overlap(asked)
@@ -76,7 +83,7 @@ class Searcher:
         r = self._correlations(profile, name, asked, overlap)
         if row is not None:
             own = genes.ids[row]
-            r[[at for at, id in enumerate(genes.ids) if id == own] if is_id(own) else row] = 0
+            r[self._rows_of(own) if is_id(own) else row] = 0
         strengths = strength(r, asked)
         rows = np.flatnonzero(strengths > asked.least_strength)
         rows = rows[np.argsort(-strengths[rows], kind="stable")[: asked.limit]]
@@ -92,16 +99,21 @@ class Searcher:
         genes = self.dataset.genes
         if not name.strip():
             raise InputError("Give a gene or a profile.")
-        rows = pick_genes(genes, [name]).positions
-        if not len(rows):
+        rows = self._rows_of(name.strip()) or pick_genes(genes, [name]).positions.tolist()
+        if not rows:
             raise InputError(
                 f"No gene has the id or name {name!r:.60} among the {len(genes):,} selected, whose ids are "
                 f"like {genes.ids[0]!r:.60}. A step of the recipe may have left it out."
             )
-        exact = [row for row in rows.tolist() if genes.ids[row] == name.strip()] or rows.tolist()
-        row = max(exact, key=lambda row: self.present[row])
-        note = f"{len(exact):,} rows bear the name {name!r:.60}. The fullest was used: {genes.ids[row]}."
-        return row, [note] if len(exact) > 1 else []
+        if len(rows) == 1:
+            return rows[0], []
+        row = max(rows, key=lambda row: self.present[row])
+        return row, [
+            f"{len(rows):,} rows bear the name {name!r:.60}. The fullest was used: {genes.ids[row]}."
+        ]
+
+    def _rows_of(self, wanted: str) -> list[int]:
+        return [row for row, id in enumerate(self.dataset.genes.ids) if id == wanted]
 
     def _correlations(self, profile: Floats, name: str, asked: Search, overlap: int) -> Floats:
         # An empty row beside the profile makes this a space that allows for missing cells.

@@ -31,8 +31,10 @@ class CorrelateParams(Search):
 def check(dataset: Dataset, params: CorrelateParams) -> None:
     from analysis.clustering.profiles import check_columns
     from analysis.correlation.everyone import check_size
+    from analysis.correlation.search import Searcher
 
     check_columns(params.metric, dataset.arrays.weights, params.min_overlap, "arrays")
+    Searcher(dataset).check(params)
     if params.all_genes:
         check_size(dataset, params)
 

@@ -102,7 +102,9 @@ def matrix_method(name: str) -> Method[Any]:
 
 def proposed_for(dataset: Dataset, method: Method[Any]) -> Recipe:
     facts = dataset.revision.reading.outcome
-    return method.adapt_recipe(Recipe.from_json(facts["recipe"]), Scale(facts["scale"]))[0]
+    # The gene that is asked about, and its neighbours, are seldom all among the most variable.
+    steps = [step for step in facts["recipe"] if step["step"] != "top" or method.name != "correlate"]
+    return method.adapt_recipe(Recipe.from_json(steps), Scale(facts["scale"]))[0]
 
 
 def _fieldsets(recipe: list[dict[str, Any]]) -> list[Fieldset]:
