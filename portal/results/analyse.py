@@ -24,7 +24,13 @@ from portal.results.inputs import candidates, further_inputs
 from portal.results.plans import Plan, matrix_method, proposed_for
 from portal.results.work import start_method
 
-_AFTER_COLLAPSING = ("present", "top", "center")
+# Where an added step goes. Raw values are filtered before they are transformed, and normalising sees every
+# gene, so the end of the recipe would be the wrong place for most.
+USUAL_ORDER = (
+    *("arrays", "clip", "calls", "expressed", "level", "cv"),
+    *("log2", "log-cpm", "quantile", "collapse", "genes", "present", "impute", "remove-batch"),
+    *("spread", "top", "center", "standardize", "zero-time", "rank", "deviation"),
+)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -87,8 +93,8 @@ def _first_plan(request: HttpRequest, dataset: Dataset) -> Plan:
     method = matrix_method(query.get("method", "cluster"))
     recipe = _spelled(query["recipe"]) if "recipe" in query else proposed_for(dataset, method)
     if "collapse" in query:
-        steps = recipe.steps
-        at = next((i for i, step in enumerate(steps) if step.name in _AFTER_COLLAPSING), len(steps))
+        steps, later = recipe.steps, USUAL_ORDER[USUAL_ORDER.index("collapse") + 1 :]
+        at = next((i for i, step in enumerate(steps) if step.name in later), len(steps))
         recipe = Recipe((*steps[:at], Collapse.parse({"axis": query["collapse"]}), *steps[at:]))
     spec = {"method": method.name, "recipe": recipe.to_json(), "params": {}, "inputs": {}}
     return Plan.of(spec).chosen_ahead(query)
@@ -117,6 +123,7 @@ def _page(request: HttpRequest, dataset: Dataset, plan: Plan, error: str = "") -
         "inputs": _inputs(request, plan),
         "methods": [method for method in METHODS.values() if method.takes_matrix],
         "blank_steps": {"Filter": filters, "Transform": blank_steps[len(filters) :]},
+        "usual_order": USUAL_ORDER,
         "saved_recipes": SavedRecipe.objects.visible_to(request.user).values("id", "name"),
         "gene_lists": candidates(request.user, GENE_LIST).values("id", "name"),
         "error": error,

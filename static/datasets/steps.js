@@ -6,8 +6,8 @@ const recipe = document.getElementById("recipe");
 const menu = document.getElementById("add-step");
 
 const BLANK = "step-to-be-added"; // the prefix of a blank step's fields
-// These choose what the later steps work on, so they are of most use at the start.
-const CHOOSERS = ["arrays", "genes"];
+const USUAL_ORDER = recipe.dataset.usualOrder.split(" ");
+const place = (step) => USUAL_ORDER.indexOf(step.dataset.step);
 
 menu.addEventListener("click", ({ target }) => {
   const button = target.closest("[data-add]");
@@ -16,9 +16,7 @@ menu.addEventListener("click", ({ target }) => {
   const blank = button.nextElementSibling.innerHTML.replaceAll(BLANK, prefix);
   recipe.insertAdjacentHTML("beforeend", blank);
   const added = recipe.lastElementChild;
-  if (CHOOSERS.includes(button.dataset.add)) {
-    [...recipe.children].find((step) => !CHOOSERS.includes(step.dataset.step))?.before(added);
-  }
+  [...recipe.children].find((step) => place(step) > place(added))?.before(added);
   menu.open = false;
   offerAnnotations();
   (added.querySelector(".field > [name]") ?? added.querySelector("button")).focus();

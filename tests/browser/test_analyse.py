@@ -34,15 +34,18 @@ def choose(page, entry):
 def test_steps_are_added_moved_and_removed_and_back_finds_them(analyse):
     add(analyse, "center")
     add(analyse, "top").get_by_label("Genes", exact=True).fill("12")
+    expect(analyse.locator("#recipe h3")).to_have_text(
+        ["Enough good values", "Most variable genes", "Center"]
+    )
     analyse.locator("#recipe [data-move=up]").last.click()
     analyse.locator("#recipe [data-remove]").first.click()
-    expect(analyse.locator("#plan:not(.asking) [data-left]")).to_have_text(["12 genes", "12 genes"])
+    expect(analyse.locator("#plan:not(.asking) [data-left]")).to_have_text(["30 genes", "12 genes"])
     analyse.get_by_role("button", name="Run").click()
     analyse.get_by_role("button", name="Cancel").wait_for()
-    top, center = Job.objects.results().get().spec["recipe"]
+    center, top = Job.objects.results().get().spec["recipe"]
     assert (top["n"], center["step"]) == (12, "center")
     analyse.go_back()
-    expect(analyse.locator("#recipe [data-left]")).to_have_text(["12 genes", "12 genes"])
+    expect(analyse.locator("#recipe [data-left]")).to_have_text(["30 genes", "12 genes"])
 
 
 def test_the_histogram_follows_the_threshold_and_an_empty_step_is_marked(analyse):

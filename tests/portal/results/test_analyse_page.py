@@ -10,6 +10,7 @@ from analysis.selection import STEPS
 from portal.datasets.sheets import add_array_column
 from portal.genelists.lists import save_list
 from portal.jobs.models import Job
+from portal.results.analyse import USUAL_ORDER
 from portal.results.forms import Fieldset
 from tests.portal.fixtures import make_dataset, make_result, table
 
@@ -122,6 +123,17 @@ def test_a_recipe_that_is_still_the_proposed_one_follows_the_method(owner, as_ow
     dataset = make_dataset(owner, table().replace(b"\t-", b"\t").replace(b"\t0.", b"\t9."))
     assert steps_in(as_owner.get(f"/datasets/{dataset.id}/analyse?method=compare")) == []
     assert steps_in(run(as_owner, dataset, {"method": "compare", "use-method": "som"})) == ["top", "center"]
+
+
+def test_correlated_genes_are_sought_among_all_and_an_unknown_one_is_refused_ahead(owner, as_owner):
+    dataset = make_dataset(owner, table().replace(b"\t-", b"\t").replace(b"\t0.", b"\t9."))
+    assert steps_in(as_owner.get(f"/datasets/{dataset.id}/analyse?method=correlate")) == ["center"]
+    refused = run(as_owner, dataset, {"method": "correlate", "params-gene": "nobody"})
+    assert refused.status_code == 422 and "No gene has the id or name" in refused.text
+
+
+def test_every_step_has_a_usual_place():
+    assert sorted(USUAL_ORDER) == sorted(STEPS)
 
 
 def test_the_repeats_offer_puts_collapse_before_the_filters(dataset, as_owner):
