@@ -30,7 +30,9 @@ def write_components(dataset: Dataset, found: Components, folder: Path) -> None:
     loadings = dict(zip(names, found.loadings.T.round(8), strict=True))
     write_table({"gene": dataset.genes.ids, **loadings}, folder / "loadings.tsv")
     annotations = [_annotation(arrays, name) for name in arrays.annotations]
-    first = next(iter(default_tracks(arrays)), None)
+    first = min(
+        default_tracks(arrays), key=lambda name: track(arrays, name).colours.count(BLANK), default=None
+    )
     shown = {
         "arrays": list(arrays.ids),
         "scores": found.scores.T.tolist(),

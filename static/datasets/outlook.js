@@ -1,7 +1,7 @@
 // Shows what the form would do, as the user types. One question is out at a time, and only an answer to
 // the form as it now stands is shown.
 
-import { formatNumber } from "../plots/dom.js";
+import { counted } from "../plots/dom.js";
 import { histogram } from "../plots/histogram.js";
 import { inWords } from "../portal/forms.js";
 import { request } from "../portal/http.js";
@@ -48,8 +48,6 @@ function say(place, text) {
   if (place.textContent !== sentence) place.textContent = sentence; // a screen reader would repeat it
   place.hidden = !text;
 }
-
-const counted = (count, noun) => `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 function show(answer) {
   const { problems, genes, arrays, estimated, query } = answer;

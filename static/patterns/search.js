@@ -1,6 +1,6 @@
 // The search for correlated genes: from a gene or a profile to a ranked table beside its heatmap.
 
-import { element, formatNumber, pageData } from "../plots/dom.js";
+import { counted, element, pageData } from "../plots/dom.js";
 import { table } from "../plots/table.js";
 import { request } from "../portal/http.js";
 import { addressOf, fillFromAddress } from "./address.js";
@@ -136,7 +136,7 @@ function showAnswer({ gene: id, name, genes, notes }) {
   const count = genes.length;
   const full = count === Number(shown.asked.limit) ? ", the most asked for" : "";
   part("count").textContent =
-    `${count ? formatNumber(count) : "No"} correlated gene${count === 1 ? "" : "s"}${full}`;
+    count ? counted(count, "correlated gene") + full : "No correlated genes";
   say(...(notes.length ? [notes.join(" ")] : []));
   part("answer").hidden = false;
   part("actions").hidden = part("ranking").hidden = !count;
@@ -163,7 +163,7 @@ async function save() {
   const json = { name, note, result, ids: answer.genes.map((found) => found.gene) };
   const list = await (await request(urls.lists, { json })).json();
   say(
-    `Saved ${formatNumber(list.size)} id${list.size === 1 ? "" : "s"} as `,
+    `Saved ${counted(list.size, "id")} as `,
     element("a", { href: list.page }, list.name),
   );
 }

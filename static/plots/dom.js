@@ -66,6 +66,9 @@ export function formatNumber(value, digits = 3) {
   return text.replaceAll("-", "−");
 }
 
+/** @param {number} count @param {string} noun */
+export const counted = (count, noun) => `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
+
 /** @param {string} text @param {number} most */
 export const shortened = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
 
