@@ -43,7 +43,7 @@ def rows() -> Iterator[Row]:
     warm_up()
     yield _som(random_values(6000, 80))
     yield from _kmeans(random_values(20_000, 100))
-    yield _kmeans_with_missing(random_values(20_000, 100, missing=0.03))
+    yield _kmeans_with_missing(random_values(10_000, 100, missing=0.03))  # 20,000 is too slow for the peer
     values = random_values(2000, 80)
     if peers := _in_r("cluster", CLUSGAP, values):
         ours = best_of(partial(gap_curve, values, 10, 20, 1))
@@ -84,7 +84,8 @@ def _kmeans_with_missing(values: Floats) -> Row:
     ours = best_of(partial(partition, values, KMeans(k=20, metric="euclidean")))
     mask = (~np.isnan(values)).astype(np.intc)
     theirs = best_of(partial(Cluster.kcluster, np.nan_to_num(values), 20, mask, npass=10), runs=1)
-    return Row("k-means, the same with 3% missing", ours, peers={"Bio.Cluster": theirs}, speedup=10)
+    case = f"k-means, k = 20, ten starts, {len(values):,} × 100, 3% missing"
+    return Row(case, ours, peers={"Bio.Cluster": theirs}, speedup=10)
 
 
 def _in_r(package: str, call: str, values: Floats) -> dict[str, float]:
