@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import IO, Any
+from typing import Any
 
 from analysis.annotation import go
 from analysis.annotation.known import read_jaspar, read_meme
@@ -19,7 +19,7 @@ from analysis.formats.foreign import what_else
 from analysis.formats.options import ReadOptions
 from analysis.formats.table import Table, open_text
 from analysis.formats.text import as_utf8
-from analysis.formats.upload import BLOCK_BYTES, File, Upload
+from analysis.formats.upload import File, Upload
 from analysis.limits import Limits
 
 FORMATS = "OBO, GAF, GMT, a table of genes with their terms or other names, FASTA, GFF, JASPAR or MEME"
@@ -33,19 +33,6 @@ _SIGNS = {
 }
 
 
-class _WholeFiles(Upload):
-    """Unpacks sequences and annotations to their ends, which an upload of matrices has no need to."""
-
-    def _copy(self, name: str, stream: IO[bytes]) -> File:
-        path = self.new_path()
-        with path.open("w+b") as copy:
-            while block := stream.read(BLOCK_BYTES):
-                self.spend(len(block))
-                copy.write(block)
-            copy.seek(0)
-            return File(name, path, copy.read(4096))
-
-
 def load_reference(source: Path | Reference) -> Reference:
     """From a file as its maker wrote it, or from an indexed folder."""
     if isinstance(source, Reference):
@@ -55,7 +42,7 @@ def load_reference(source: Path | Reference) -> Reference:
 
 def read_reference(paths: Sequence[Path], limits: Limits | None = None) -> Reference:
     with TemporaryDirectory(prefix="concolor-") as scratch:
-        upload = _WholeFiles(Path(scratch), limits or Limits())
+        upload = Upload(Path(scratch), limits or Limits(), whole=True)
         parts: dict[str, Any] = {}
         origins: dict[str, str] = {}
         releases = []

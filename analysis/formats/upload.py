@@ -36,10 +36,14 @@ class File:
 
 
 class Upload:
-    """Unpacks into `scratch`, under names of its own: a name inside an archive is never used as a path."""
+    """Unpacks into `scratch`, under names of its own: a name inside an archive is never used as a path.
 
-    def __init__(self, scratch: Path, limits: Limits) -> None:
+    A file that cannot be a matrix is unpacked only as far as it takes to say so, unless `whole` is set.
+    """
+
+    def __init__(self, scratch: Path, limits: Limits, *, whole: bool = False) -> None:
         self.limits = limits
+        self._whole = whole
         self._paths = (scratch / str(number) for number in count())
         self._unpacked = 0
         self._members = 0
@@ -124,15 +128,15 @@ class Upload:
         path = self.new_path()
         with path.open("wb") as copy:
             block = stream.read(BLOCK_BYTES)
-            is_text = not _is_container(block)
+            is_screened = not (self._whole or _is_container(block))
             # The start of a FASTQ or BAM file says all there is to say about it.
-            is_foreign = is_text and what_else(block[:4096])
+            is_foreign = is_screened and what_else(block[:4096])
             while block:
                 self.spend(len(block))
                 copy.write(block)
                 if is_foreign:
                     break
-                if is_text and len(block) == BLOCK_BYTES and b"\n" not in block and b"\r" not in block:
+                if is_screened and len(block) == BLOCK_BYTES and b"\n" not in block and b"\r" not in block:
                     raise line_too_long(name)
                 block = stream.read(BLOCK_BYTES)
         return _file(name, path)
