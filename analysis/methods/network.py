@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from analysis.methods.method import GENE_LIST, MATRIX, Input, Method, Run
 from analysis.statistics.options import NetworkParams
+from analysis.statistics.recipe import recipe_for_networks
 
 if TYPE_CHECKING:
     from analysis.dataset import Dataset
@@ -40,4 +41,5 @@ METHOD = Method(
     params=NetworkParams,
     check=check,
     compute=compute,
+    adapt_recipe=recipe_for_networks,
 )

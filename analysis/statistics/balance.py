@@ -71,7 +71,7 @@ def _starkest(labels: list[str], counts: Positions, names: list[str]) -> str:
         + ", ".join(f"{count} in {name}" for count, name in zip(counts[at], names, strict=True))
         for at in starkest
     ]
-    return "; ".join(shown) + ("; …" if len(labels) > _SHOWN else ".")
+    return "; ".join(shown) + (f"; and {len(labels) - _SHOWN:,} more." if len(labels) > _SHOWN else ".")
 
 
 def _numbers(labels: list[str]) -> Floats | None:

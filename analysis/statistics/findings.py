@@ -13,10 +13,8 @@ from analysis.heatmap import Heatmap
 from analysis.methods.heatmap_files import view_folder, write_view
 from analysis.render.figure import write_overview
 from analysis.render.view import Colouring
-from analysis.scale import Scale
 from analysis.selection import Recipe
 from analysis.selection.filter_steps import Arrays
-from analysis.selection.transform_steps import Center
 from analysis.statistics.logs import Logged
 from analysis.statistics.moderation import Moderated
 from analysis.statistics.multiple import benjamini_hochberg
@@ -67,7 +65,8 @@ def write_findings(findings: Findings, genes: Axis, folder: Path, summary: dict[
     tested = logged.dataset if findings.tested.all() else logged.dataset.take_genes(rows)
     write_view(Heatmap(tested), folder)
     columns = {name: column[rows] for name, column in {**findings.columns, **findings.drawn}.items()}
-    for_page = {"table": [*findings.columns], "clustering": _clustering_recipe(logged).to_json()}
+    clustering = Recipe((Arrays(names=tuple(tested.arrays.ids)), *logged.clustering.steps))
+    for_page = {"table": [*findings.columns], "clustering": clustering.to_json()}
     save_columns(columns, summary | for_page, folder)
     _draw(tested, columns, folder)
 
@@ -76,11 +75,6 @@ def _spread(column: np.ndarray, rows: Positions, count: int) -> np.ndarray:
     whole = np.full(count, np.nan if column.dtype.kind == "f" else "", column.dtype)
     whole[rows] = column
     return whole
-
-
-def _clustering_recipe(logged: Logged) -> Recipe:
-    centering = () if logged.dataset.scale is Scale.LOG_RATIO else (Center(),)
-    return Recipe((Arrays(names=tuple(logged.dataset.arrays.ids)), *logged.recipe.steps, *centering))
 
 
 def _draw(tested: Dataset, columns: Mapping[str, np.ndarray], folder: Path) -> None:

@@ -62,7 +62,9 @@ def design_of(arrays: Axis, params: CompareParams) -> Design:
 
 def _members(arrays: Axis, params: CompareParams) -> dict[str, Positions]:
     if not params.by:
-        return {"Baseline": _named(arrays, params.baseline), "Experiment": _named(arrays, params.experiment)}
+        sides = [_named(arrays, names) for names in (params.baseline, params.experiment)]
+        lone = [arrays.ids[side[0]] for side in sides if len(side) == 1]
+        return dict(zip(lone if len(set(lone)) == 2 else ("Baseline", "Experiment"), sides, strict=True))
     members = {}
     for values in (params.baseline, params.experiment, *((value,) for value in params.groups)):
         if values:

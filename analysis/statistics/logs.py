@@ -13,7 +13,7 @@ from analysis.selection.filter_steps import Expressed
 from analysis.selection.moments import column_sums
 from analysis.selection.outcome import CHECK_SCALE, count_note, library_sizes, sample_of
 from analysis.selection.tmm import tmm_factors
-from analysis.selection.transform_steps import Clip, Log2, LogCpm
+from analysis.selection.transform_steps import Center, Clip, Log2, LogCpm
 from analysis.statistics.linear import Fit, Model, fit_genes
 from analysis.statistics.voom import fit_with_weights, log_counts_per_million
 
@@ -27,6 +27,11 @@ class Logged:
     recipe: Recipe  # gives much the same values, for clustering
     notes: list[str]
     library_sizes: Floats | None = None  # of counts, normalised
+
+    @property
+    def clustering(self) -> Recipe:
+        centering = () if self.dataset.scale is Scale.LOG_RATIO else (Center(),)
+        return Recipe((*self.recipe.steps, *centering))
 
     def fit(self, model: Model) -> Fit:
         if self.library_sizes is None:

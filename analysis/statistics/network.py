@@ -11,6 +11,7 @@ from analysis.clustering.profiles import prepare
 from analysis.dataset import Axis, Dataset, Floats, Positions
 from analysis.errors import InputError
 from analysis.render.arrange import cut
+from analysis.selection import Recipe
 from analysis.selection.moments import row_moments
 from analysis.selection.names import annotation, is_id, pick_genes
 from analysis.selection.outcome import count_note, counted, listed
@@ -37,6 +38,7 @@ class Network:
     chances: Floats  # nodes × regulators
     signs: Floats
     notes: list[str]
+    clustering: Recipe  # logs the values likewise, for a tree of some of the genes
 
 
 def series_of(arrays: Axis, params: NetworkParams) -> list[Series]:
@@ -93,7 +95,7 @@ def infer_network(
             "Keep fewer genes with the top step, give a list of regulators, or use clusters."
         )
     chances, signs = parent_chances(_states(_evened(courses, notes), members), chosen, params.seed)
-    return Network(genes, names, members, chosen, chances, signs, notes)
+    return Network(genes, names, members, chosen, chances, signs, notes, logged.clustering)
 
 
 def _series_notes(series: list[Series]) -> list[str]:

@@ -84,5 +84,6 @@ def _write_page(network: Network, edges: list[Edge], folder: Path) -> None:
             {"gene": shown.genes.ids, "module": np.repeat(network.names, sizes)}, folder / "modules.tsv"
         )
     write_view(Heatmap(shown), folder)
-    save_summary({"nodes": network.names, "sizes": sizes, "modular": modular, "edges": edges}, folder)
+    graph = {"nodes": network.names, "sizes": sizes, "modular": modular, "edges": edges}
+    save_summary(graph | {"clustering": network.clustering.to_json()}, folder)
     write_overview(Heatmap(shown), Colouring(), folder / "heatmap.png", view_folder(folder) / "thumbnail.png")

@@ -1,9 +1,9 @@
-"""What a statistical test may follow of a recipe."""
+"""What a test or a network may follow of a recipe."""
 
 from analysis.scale import Scale
 from analysis.selection import Recipe, Step
 from analysis.selection.filter_steps import Expressed
-from analysis.selection.transform_steps import Log2, LogCpm
+from analysis.selection.transform_steps import Center, Log2, LogCpm
 
 _BLIND_TO_VALUES = ("arrays", "genes", "present", "calls", "collapse")
 
@@ -28,6 +28,16 @@ def recipe_for_tests(recipe: Recipe, scale: Scale) -> tuple[Recipe, list[str]]:
     )
     notes = [f"Left out of the recipe: {', '.join(names)}. {reason}" for names, reason in reasons if names]
     return Recipe(tuple(kept)), notes
+
+
+def recipe_for_networks(recipe: Recipe, scale: Scale) -> tuple[Recipe, list[str]]:
+    """Without a last step that centers genes, whose levels the model needs in order to even out noise."""
+    last = recipe.steps[-1] if recipe.steps else None
+    if isinstance(last, Center) and last.arrays == "none":
+        return Recipe(recipe.steps[:-1]), [
+            "Left out of the recipe: center. The network centers genes itself."
+        ]
+    return recipe, []
 
 
 def _is_usual_filter(step: Step) -> bool:

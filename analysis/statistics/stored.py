@@ -10,6 +10,8 @@ import numpy as np
 from analysis.dataset import Axis, Floats, Positions
 from analysis.store import FORMAT_VERSION
 
+TESTS = ("compare", "timecourse")  # the methods that store columns
+MODELS = (*TESTS, "network")  # and all that store a summary
 _SUMMARY = "view/findings.json"
 _NUMBERS = "view/findings.npy"  # columns × the genes of the view's heatmap
 
@@ -21,6 +23,11 @@ def save_summary(summary: Mapping[str, Any], folder: Path) -> None:
 
 def load_summary(folder: Path) -> dict[str, Any]:
     return json.loads((folder / _SUMMARY).read_bytes())
+
+
+def clustering_recipe(folder: Path) -> list[dict[str, Any]]:
+    """Gives the values that were modelled: the steps that were followed, then the model's own."""
+    return json.loads((folder / "run.json").read_bytes())["recipe"] + load_summary(folder)["clustering"]
 
 
 def save_columns(columns: Mapping[str, np.ndarray], summary: Mapping[str, Any], folder: Path) -> None:

@@ -1,6 +1,5 @@
 """A test's findings, for pages and scripts. Genes are counted from 0 among those that were tested."""
 
-import json
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -15,7 +14,7 @@ from analysis.dataset import Axis, Positions
 from analysis.errors import InputError
 from analysis.render.arrange import default_labels, label_column
 from analysis.selection.names import is_id
-from analysis.statistics.stored import load_numbers, load_summary, write_hits
+from analysis.statistics.stored import MODELS, TESTS, load_numbers, load_summary, write_hits
 from portal.genelists.lists import MOST_IDS
 from portal.jobs.models import Job
 from portal.results.work import file_stem
@@ -23,7 +22,6 @@ from portal.viewer.heatmaps import tiles_of, visible_result
 
 router = Router(tags=["findings"])
 
-_TESTS = ("compare", "timecourse")
 _MOST_PROFILES = 1000
 _LONGEST_SYMBOL = 15
 
@@ -39,13 +37,9 @@ class FewHits(Schema, extra="forbid"):
 @router.get("/jobs/{uuid:id}/findings", url_name="findings")
 def get_findings(request: HttpRequest, id: UUID) -> dict[str, Any]:
     """The design or the graph of a comparison, time course or network, and the genes that took part."""
-    job = _finished(request, id, (*_TESTS, "network"))
+    job = _finished(request, id, MODELS)
     dataset = tiles_of(job).heatmap.dataset
-    summary = load_summary(job.folder)
-    if "clustering" in summary:
-        followed = json.loads((job.folder / "run.json").read_bytes())["recipe"]
-        summary["clustering"] = followed + summary["clustering"]
-    return summary | {"spec": job.spec, "arrays": dataset.arrays.ids} | _names(dataset.genes)
+    return load_summary(job.folder) | {"spec": job.spec, "arrays": dataset.arrays.ids} | _names(dataset.genes)
 
 
 @router.get("/jobs/{uuid:id}/findings/numbers", url_name="findings_numbers")
@@ -57,7 +51,7 @@ def get_numbers(request: HttpRequest, id: UUID) -> HttpResponse:
 @router.post("/jobs/{uuid:id}/findings/values", url_name="findings_values")
 def get_values(request: HttpRequest, id: UUID, wanted: FewHits) -> list[list[float | None]]:
     """The log values of some genes, as they were tested."""
-    values = tiles_of(_finished(request, id, (*_TESTS, "network"))).values
+    values = tiles_of(_finished(request, id, MODELS)).values
     chosen = values[_positions(wanted.genes, len(values))]
     return np.where(np.isnan(chosen), np.array(None), chosen.round(4)).tolist()
 
@@ -74,7 +68,7 @@ def get_hits(request: HttpRequest, id: UUID, wanted: Hits) -> HttpResponse:
         return HttpResponse(path.read_bytes(), "text/plain; charset=utf-8", headers=headers)
 
 
-def _finished(request: HttpRequest, id: UUID, methods: tuple[str, ...] = _TESTS) -> Job:
+def _finished(request: HttpRequest, id: UUID, methods: tuple[str, ...] = TESTS) -> Job:
     job = visible_result(request, id)
     if not (job.is_done and job.spec["method"] in methods):
         raise Http404

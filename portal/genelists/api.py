@@ -96,7 +96,7 @@ def remove_gene_list(request: HttpRequest, id: UUID) -> Status[None]:
 
 @router.post("/gene-lists/{uuid:id}/cluster", response=JobOut, url_name="gene_list_cluster")
 def cluster_gene_list(request: HttpRequest, id: UUID) -> Job:
-    """Clusters just these genes, with the recipe and options of the result that they came from."""
+    """Clusters just these genes, on the values of the result that they came from."""
     return lists.cluster_again(request.user, visible_or_404(request, GeneList, id))
 
 

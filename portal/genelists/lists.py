@@ -11,6 +11,7 @@ import analysis.dataset
 from analysis.errors import InputError
 from analysis.methods import METHODS
 from analysis.methods.enrich import BACKGROUND, BACKGROUND_FILE, LIST
+from analysis.statistics.stored import MODELS, clustering_recipe
 from portal.datasets.models import Dataset
 from portal.genelists.ids import Operation, combine, combine_backgrounds, distinct
 from portal.genelists.models import GeneList
@@ -99,15 +100,27 @@ def values_of(user: Any, gene_list: GeneList) -> analysis.dataset.Dataset:
 
 
 def cluster_again(user: Any, gene_list: GeneList) -> Job:
-    """On the same revision and recipe as the result that the list came from, and so on the same values."""
+    """On the same revision as the result that the list came from, and on the values that it showed."""
     result = source_of(user, gene_list)
     if not isinstance(result, Job):
         raise InputError("This list belongs to no result. Choose it when you analyse a dataset.")
     if not Dataset.objects.visible_to(user).filter(revisions__jobs=result).exists():
         raise InputError("The dataset behind this list has been deleted.")
-    params = result.spec["params"] if result.spec["method"] == "cluster" else {}
-    spec = {**result.spec, "method": "cluster", "params": params, "inputs": {"gene_list": str(gene_list.id)}}
+    if result.spec["method"] == "cluster" and result.spec["params"]:
+        params = result.spec["params"]
+    else:
+        params = _clustering_options(result, gene_list)
+    recipe = clustering_recipe(result.folder) if result.spec["method"] in MODELS else result.spec["recipe"]
+    spec = {"method": "cluster", "params": params, "recipe": recipe, "inputs": {LIST.name: str(gene_list.id)}}
     return submit(METHOD, user, gene_list.name, spec, revision=result.revision)
+
+
+def _clustering_options(result: Job, gene_list: GeneList) -> dict[str, Any]:
+    """Fewer than three columns have no correlation, and arrays that follow time keep their order."""
+    metric = "pearson" if len(_matrix(result).arrays) >= 3 else "euclidean"
+    in_order = result.spec["method"] in ("timecourse", "network") or gene_list.size < 3
+    options = METHODS["cluster"].params.parse({"genes": metric, "arrays": "none" if in_order else metric})
+    return options.model_dump(mode="json")
 
 
 def _matrix(source: Job | Dataset) -> analysis.dataset.Dataset:

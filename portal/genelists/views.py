@@ -1,5 +1,6 @@
 """The gene-list pages."""
 
+import json
 from typing import Any
 from uuid import UUID
 
@@ -16,8 +17,9 @@ from portal import renaming
 from portal.datasets.models import Dataset
 from portal.genelists import ids, lists
 from portal.genelists.models import GeneList
-from portal.jobs.models import Job, State
+from portal.jobs.models import Job
 from portal.owned import editable_or_404, visible_or_404
+from portal.results.plans import matrix_method, proposed_for
 
 PAGE_SIZE = 25
 
@@ -63,6 +65,7 @@ def gene_list(request: HttpRequest, id: UUID) -> HttpResponse:
         "list": found,
         "source": source,
         "from_result": isinstance(source, Job),
+        "in_viewer": isinstance(source, Job) and source.spec["method"] == "cluster",
         "dataset": lists.dataset_of(request.user, found),
         "outsiders": ids.combine("difference", [found.ids, found.background]) if found.background else [],
         "text": "\n".join(found.ids),
@@ -77,7 +80,12 @@ def analyse(request: HttpRequest, id: UUID) -> HttpResponse:
     """Leads to the Analyse page of `?dataset=`, with this list and `?method=` chosen."""
     found = visible_or_404(request, GeneList, id)
     dataset = visible_or_404(request, Dataset, request.GET.get("dataset", ""))
-    query = {"gene_list": found.id, "method": request.GET.get("method", "cluster")}
+    if not dataset.revision.reading.is_done:
+        return redirect(dataset)
+    method = matrix_method(request.GET.get("method", "cluster"))
+    # The list chooses the genes, and `top` would drop most of them.
+    steps = [step for step in proposed_for(dataset, method).to_json() if step["step"] != "top"]
+    query = {"gene_list": found.id, "method": method.name, "recipe": json.dumps(steps)}
     return redirect(reverse("results:analyse", args=[dataset.id], query=query))
 
 
@@ -102,11 +110,7 @@ def delete(request: HttpRequest, id: UUID) -> HttpResponse:
 
 
 def _read_datasets(request: HttpRequest) -> Any:
-    return (
-        Dataset.objects.visible_to(request.user)
-        .filter(current__reading__state=State.DONE)
-        .values("id", "name")
-    )
+    return Dataset.objects.visible_to(request.user).read().values("id", "name")
 
 
 def _combinations(a: GeneList, b: GeneList) -> list[dict[str, Any]]:

@@ -82,16 +82,7 @@ export function offerActions(found, chosen) {
       setTimeout(() => URL.revokeObjectURL(href), 60_000);
     },
     async cluster(list) {
-      // A time course keeps its arrays in order, and two arrays have no correlation.
-      const genes = found.arrays.length < 3 ? "euclidean" : "pearson";
-      const arrays = found.times || list.genes.length < 3 ? "none" : genes;
-      const recipe = found.clustering;
-      await run({
-        method: "cluster",
-        params: { genes, arrays },
-        recipe,
-        inputs: { gene_list: (await save(list)).id },
-      });
+      location.assign((await post(`${urls.lists}/${(await save(list)).id}/cluster`, {})).page);
     },
   };
   for (const button of root.querySelectorAll("[data-action]")) {

@@ -36,6 +36,13 @@ def test_a_planted_feedback_loop_comes_first_with_its_signs(tmp_path, missing):
     assert numbers(rows, "score")[2] > 0.95 > numbers(rows, "score")[3]
 
 
+def test_centering_the_genes_for_a_picture_does_not_change_the_network(tmp_path):
+    levels = replace(feedback_loop(), values=2 ** (feedback_loop().values / 2))
+    for name, recipe in (("plain", []), ("centered", ["center"])):
+        run("network", levels, tmp_path / name, recipe)
+    assert read_table(tmp_path / "centered" / "edges.tsv") == read_table(tmp_path / "plain" / "edges.tsv")
+
+
 def test_the_sampler_agrees_with_enumerating_every_set_of_parents():
     states = random_values(7, 25)
     states[1] += states[0]

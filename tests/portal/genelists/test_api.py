@@ -4,7 +4,7 @@ import pytest
 import analysis
 from portal.jobs.models import Job
 from portal.viewer.heatmaps import tiles_of
-from tests.portal.fixtures import make_result, run_jobs
+from tests.portal.fixtures import make_dataset, make_result, run_jobs
 
 
 @pytest.fixture
@@ -73,3 +73,12 @@ def test_an_empty_combination_is_not_saved(post):
 @pytest.mark.parametrize(("ids", "complaint"), [([" "], "at least one"), (["a\0"], "not text")])
 def test_ids_that_make_no_list_are_refused(post, ids, complaint):
     assert complaint in post(ids=ids).json()["detail"]
+
+
+def test_a_list_goes_to_the_analyse_page_without_the_step_that_would_drop_its_genes(as_owner, post, owner):
+    intensities = make_dataset(
+        owner, b"id\ta\tb\tc\n" + b"".join(b"g%d\t7.5\t9.1\t12.2\n" % i for i in range(9))
+    )
+    assert {"step": "top", "n": 2000} in intensities.revision.reading.outcome["recipe"]
+    page = as_owner.get(f"{post(ids=['g1']).json()['page']}analyse", {"dataset": intensities.id}, follow=True)
+    assert [step.about["name"] for step in page.context["plan"].steps] == ["center"]
