@@ -1,6 +1,7 @@
-"""A method's further inputs: for each kind, the owned thing that an id stands for, and how it is loaded."""
+"""A method's inputs: for each kind, the owned thing that an id stands for, and how it is loaded."""
 
 import hashlib
+import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -17,6 +18,8 @@ from portal.owned import OwnedQuerySet, one_or_404
 if TYPE_CHECKING:
     from analysis.methods.runner import Loaded
 
+_SHEET_NAMES = {"arrays": "sample sheet", "genes": "gene table"}
+
 
 @dataclass(frozen=True)
 class Source:
@@ -24,16 +27,28 @@ class Source:
     load: Callable[[Any], "Loaded"]
 
 
-def _loaded(value: Any, files: Any) -> "Loaded":
+def _loaded(value: Any, files: Any, options: dict[str, Any] | None = None) -> "Loaded":
     from analysis.methods.runner import Loaded, Origin
 
-    return Loaded(value, Origin(files=files))
+    return Loaded(value, Origin(files=files, options=options or {}))
 
 
 def _loaded_ids(name: str, ids: Sequence[str]) -> "Loaded":
     # The checksum of the list as a file, a gene a line.
-    digest = hashlib.sha256("".join(f"{gene}\n" for gene in ids).encode()).hexdigest()
-    return _loaded(ids, [{"name": name, "sha256": digest}])
+    return _loaded(ids, [_file(name, "".join(f"{gene}\n" for gene in ids))])
+
+
+def _file(name: str, text: str) -> dict[str, str]:
+    return {"name": name, "sha256": hashlib.sha256(text.encode()).hexdigest()}
+
+
+def load_matrix(revision: Any) -> "Loaded":
+    """A sheet's checksum covers its headings and its columns' checksums, and so changes with any edit."""
+    revision.check_read()
+    sheets = [
+        _file(_SHEET_NAMES[side], json.dumps(columns)) for side, columns in sorted(revision.sheets.items())
+    ]
+    return _loaded(revision.load(), [*revision.reading.outcome["files"], *sheets], revision.options)
 
 
 def _genes_of(dataset: Any) -> Any:

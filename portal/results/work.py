@@ -18,11 +18,13 @@ from portal.jobs.kinds import job_kind
 from portal.jobs.models import METHOD, Job
 from portal.jobs.queue import submit
 from portal.references.choosing import awaited_job, complete_inputs
-from portal.results.inputs import check_inputs, load_inputs
+from portal.results.inputs import check_inputs, load_inputs, load_matrix
 
 # Comparing all pairs of genes or arrays costs about cells × the longer side; this much takes a second or two.
 LONG_WORK = 10**10
 SLOW_CHOICES = ("kendall", "spearman", "manhattan", "centroid", "divisive", "optimal")
+SLOW_IF_SET = ("stability_runs", "bootstrap", "all_genes")
+SLOW_IF_AUTO = ("k", "grid")
 SLOW_FACTOR = 30
 
 
@@ -79,11 +81,19 @@ def file_stem(name: str) -> str:
     return re.sub(r"[^\w.+-]+", "_", name)[:50].strip("._") or "result"
 
 
+def _is_slow(option: str, value: Any) -> bool:
+    if option in SLOW_IF_SET:
+        return bool(value)
+    return value == "auto" if option in SLOW_IF_AUTO else value in SLOW_CHOICES
+
+
 def _is_long(job: Job) -> bool:
+    if job.spec["method"] == "network":
+        return True
     facts = job.revision.reading.outcome if job.revision else {}
     genes, arrays = facts.get("genes", 0), facts.get("arrays", 0)
     genes = min([genes, *(step["n"] for step in job.spec["recipe"] if step["step"] == "top")])
-    slow = any(value in SLOW_CHOICES for value in job.spec["params"].values())
+    slow = any(_is_slow(name, value) for name, value in job.spec["params"].items())
     return genes * arrays * max(genes, arrays) * (SLOW_FACTOR if slow else 1) > LONG_WORK
 
 
@@ -95,16 +105,14 @@ def _pick_again(job: Job, method: Method[Any]) -> None:
 
 @job_kind(METHOD, _is_long)
 def run(job: Job, progress: Progress) -> dict[str, Any]:
-    from analysis.methods.runner import Loaded, Origin, run_method
+    from analysis.methods.runner import run_method
 
     method, stem = method_named(job.spec["method"]), file_stem(job.name)
     inputs = {}
     if method.takes_matrix:
         if (revision := job.revision) is None:
             raise InputError("Its dataset was deleted.")
-        revision.check_read()
-        origin = Origin(files=revision.reading.outcome["files"], options=revision.options)
-        inputs[MATRIX.name], stem = Loaded(revision.load(), origin), file_stem(revision.dataset.name)
+        inputs[MATRIX.name], stem = load_matrix(revision), file_stem(revision.dataset.name)
     elif "given" in job.spec:
         _pick_again(job, method)
     inputs |= load_inputs(job.owner, method, job.spec["inputs"])

@@ -4,6 +4,7 @@ from typing import Any
 
 from django import template
 from django.urls import reverse
+from pydantic_core import to_jsonable_python
 
 from analysis.methods import METHODS
 from analysis.methods.enrich import LIST
@@ -13,6 +14,8 @@ from portal.jobs.models import Job
 from portal.results.views import THUMBNAIL
 
 register = template.Library()
+
+_MOST_NAMED = 3
 
 
 @register.simple_tag
@@ -35,11 +38,21 @@ def has_thumbnail(job: Job) -> bool:
 @register.filter
 def made_by(job: Job) -> str:
     """The method, and the options that were not left at their defaults: what tells two runs apart."""
+    if job.spec.get("uploaded"):
+        return "As uploaded"
     method = METHODS[job.spec["method"]]
-    defaults = {name: field.default for name, field in method.params.model_fields.items()}
+    defaults = {name: to_jsonable_python(field.default) for name, field in method.params.model_fields.items()}
     changed = [
-        f"{name.replace('_', ' ')} {value}"
-        for name, value in job.spec["params"].items()
-        if value != defaults.get(name)
+        _setting(name, value) for name, value in job.spec["params"].items() if value != defaults.get(name)
     ]
     return " · ".join([method.title, *changed])
+
+
+def _setting(name: str, value: Any) -> str:
+    words = name.replace("_", " ")
+    if isinstance(value, bool):
+        return words if value else f"not {words}"
+    if isinstance(value, list):
+        more = f" and {len(value) - _MOST_NAMED:,} more" if len(value) > _MOST_NAMED else ""
+        return f"{words} {', '.join(map(str, value[:_MOST_NAMED]))}{more}"
+    return f"{words} {value:g}" if isinstance(value, float) else f"{words} {value}"

@@ -8,7 +8,9 @@ from django.core.files.base import ContentFile
 
 from portal.datasets.uploads import add_dataset
 from portal.genelists.models import GeneList
+from portal.jobs.kinds import is_long
 from portal.jobs.models import Job
+from portal.results.work import start_method
 from tests.portal.fixtures import run_jobs, table
 
 
@@ -34,6 +36,38 @@ def test_a_job_gives_its_files_and_a_record_of_what_made_them(dataset, as_owner)
     assert record["params"]["linkage"] == "complete"
     checksum = hashlib.sha256(table()).hexdigest()
     assert record["inputs"]["matrix"]["files"] == [{"name": "yeast.txt", "sha256": checksum}]
+
+
+def test_the_record_tells_one_sample_sheet_from_another(dataset, as_owner):
+    def recorded(label):
+        rows = "".join(f"{name}\t{label}\n" for name in dataset.revision.load().arrays.ids)
+        sheet = ContentFile(f"sample\tgroup\n{rows}".encode(), "sheet.tsv")
+        as_owner.post(f"/api/datasets/{dataset.id}/sheets/arrays", {"file": sheet})
+        record = json.loads(download(as_owner, finish(as_owner, start(as_owner, dataset)), "run.json"))
+        return record["inputs"]["matrix"]["files"][1]
+
+    first, second = recorded("control"), recorded("drug")
+    assert first["name"] == "sample sheet"
+    assert first["sha256"] != second["sha256"]
+
+
+@pytest.mark.parametrize(
+    ("method", "params", "long"),
+    [
+        ("cluster", {}, False),
+        ("cluster", {"bootstrap": 100}, True),
+        ("kmeans", {"k": 4}, False),
+        ("kmeans", {"k": "auto"}, True),
+        ("som", {"grid": "3x2", "stability_runs": 10}, True),
+        ("correlate", {"gene": "g1", "all_genes": False}, False),
+        ("correlate", {}, True),
+        ("network", {}, True),
+    ],
+)
+def test_work_that_is_repeated_counts_as_long(dataset, method, params, long):
+    job = start_method(dataset.owner, dataset, method, params, [])
+    job.revision.reading.outcome.update(genes=6000, arrays=80)
+    assert is_long(job) is long
 
 
 def test_the_zip_holds_every_download(result, as_owner):

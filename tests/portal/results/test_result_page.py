@@ -1,4 +1,5 @@
 from portal.jobs.models import Job
+from portal.results.templatetags.results import made_by
 from portal.results.work import start_method
 from tests.portal.fixtures import run_jobs
 
@@ -33,3 +34,9 @@ def test_a_reading_is_not_a_result(dataset, as_owner):
     reading = dataset.revision.reading
     assert as_owner.get(f"/results/{reading.id}/").status_code == 404
     assert as_owner.delete(f"/api/jobs/{reading.id}").status_code == 404
+
+
+def test_a_result_is_described_by_the_options_that_were_changed(dataset):
+    job = start_method(dataset.owner, dataset, "compare", {"baseline": "a", "experiment": [*"bcdef"]}, [])
+    assert made_by(job) == "Compare samples · baseline a · experiment b, c, d and 2 more"
+    assert made_by(Job(spec={"method": "cluster", "params": {}, "uploaded": True})) == "As uploaded"
