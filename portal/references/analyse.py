@@ -15,7 +15,7 @@ from analysis.methods.method import Method
 from portal.datasets.models import Dataset
 from portal.genelists.lists import dataset_of
 from portal.genelists.models import GeneList
-from portal.jobs.models import Job, State
+from portal.jobs.models import Job
 from portal.owned import visible_or_404
 from portal.references.choosing import NONE, Fit, fits
 from portal.references.models import Reference
@@ -78,7 +78,7 @@ def _menus(
     user: Any, method: Method[Any], gene_list: GeneList, found: list[Fit], chosen: dict[str, str]
 ) -> list[Menu]:
     role, visible = method.inputs[1].name, Reference.objects.visible_to(user)
-    datasets = Dataset.objects.visible_to(user).filter(current__reading__state=State.DONE)
+    datasets = Dataset.objects.visible_to(user).read()
     backgrounds = [
         (NONE, "All annotated genes" if role == "annotations" else "All genes with a sequence"),
         *((str(dataset.id), f"The genes of {dataset.name}") for dataset in datasets),
@@ -96,7 +96,10 @@ def _menus(
         ),
         (BACKGROUND.name, "Background", "The genes that could have been in the list.", backgrounds),
     ]
+    needs_ontology = any(fit.reference.facts.get("lacks_ontology") for fit in found)
     for each in method.inputs:
+        if each.name == "ontology" and not needs_ontology:
+            continue
         if each.name in _FURTHER and (held := visible.holding(each.name)):
             named = [(str(reference.id), reference.name) for reference in held]
             menus.append((each.name, *_FURTHER[each.name], [("", "Whichever fits"), *named, (NONE, "None")]))

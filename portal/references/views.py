@@ -10,7 +10,6 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from analysis.errors import InputError
 from portal import renaming
 from portal.datasets.models import Dataset
-from portal.jobs.models import State
 from portal.owned import editable_or_404, visible_or_404
 from portal.references import indexing
 from portal.references.labelling import add_gene_names
@@ -42,7 +41,7 @@ def reference(request: HttpRequest, id: UUID) -> HttpResponse:
     context = {
         "reference": visible_or_404(request, Reference, id),
         "editable": Reference.objects.editable_by(request.user).filter(pk=id).exists(),
-        "datasets": Dataset.objects.editable_by(request.user).filter(current__reading__state=State.DONE),
+        "datasets": Dataset.objects.editable_by(request.user).read(),
     }
     return render(request, "references/reference.html", context)
 

@@ -2,7 +2,10 @@ import json
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.template.loader import render_to_string
+from django.urls import reverse
 
+from portal.datasets.revisions import read_again
 from portal.genelists.lists import save_list
 from portal.genelists.models import GeneList
 from portal.jobs.models import Job
@@ -155,3 +158,21 @@ def test_an_id_map_names_a_datasets_genes_in_a_new_revision_once(owner, as_owner
     assert dataset.revision.load().genes.annotations["Symbol"][3] == "SYM3"
     assert "Symbol" not in before.load().genes.annotations
     assert "already" in post(as_owner, url, reference=id_map).json()["detail"]
+
+
+def test_a_dataset_is_offered_the_id_maps_that_know_its_genes(owner, dataset):
+    make_reference(owner, SYMBOLS, "symbols.tsv")
+    make_reference(owner, SYMBOLS.replace("\ng", "\nx"), "others.tsv")
+    offer = render_to_string("references/offer.html", {"user": owner, "dataset": dataset, "csrf_token": "t"})
+    assert (">symbols<" in offer, ">others<" in offer) == (True, False)
+
+
+def test_a_dataset_whose_correction_failed_can_still_be_named_and_be_a_background(owner, as_owner, dataset):
+    read_again(dataset, {"id_column": "no such column"})
+    make_reference(owner)
+    pages = (
+        make_reference(owner, SYMBOLS, "symbols.tsv").get_absolute_url(),
+        reverse("references:analyse", args=[save_list(owner, "", EARLY, "").id, "enrich"]),
+        reverse("genelists:index"),
+    )
+    assert all(str(dataset.id) in as_owner.get(page).text for page in pages)
