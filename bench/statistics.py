@@ -28,9 +28,13 @@ test <- function(x) {
   }
   topTable(eBayes(lmFit(x, design)), 2, Inf, sort.by = "none")
 }
-give(seconds = min(replicate(2, system.time(test(x))[["elapsed"]])))
+seconds <- function() system.time(test(x))[["elapsed"]]
+first <- seconds()
+give(seconds = if (first < 10) min(first, seconds()) else first)
 """
 _KINDS = {Scale.LOG_INTENSITY: "log values", Scale.LOG_RATIO: "log ratios, 3% missing", Scale.COUNT: "counts"}
+# Genes; trees enough for the forest to reach its usual 0.50 and 0.165; our target, as a multiple and an area.
+_DREAM4 = ((10, 50, 1.0, 0.50), (100, 30, 1.25, 1.25 * 0.165))
 
 
 def rows() -> Iterator[Row]:
@@ -38,13 +42,12 @@ def rows() -> Iterator[Row]:
     for scale in _KINDS:
         yield _comparison(60_000, 500, scale)
     if folder := real_file("truth"):
-        for genes, times in ((10, 1.0), (100, 1.25)):
-            ours, forest = (dream4_area(scores, folder, genes) for scores in (our_scores, forest_scores))
-            # The table takes lower as better, so its ratio is that of the areas.
-            case = (
-                f"DREAM4 at {genes} genes: area under precision-recall {ours:.3f}, the forest's {forest:.3f}"
-            )
-            yield Row(case, 1 / ours, "1/area", {"lagged random forest": 1 / forest}, speedup=times)
+        for genes, trees, times, floor in _DREAM4:
+            ours = dream4_area(our_scores, folder, genes)
+            forest = dream4_area(partial(forest_scores, trees=trees), folder, genes)
+            peer = f"lagged random forest ({trees} trees, half of the genes at each split)"
+            case = f"DREAM4 networks of {genes} genes, mean area under the precision-recall curve"
+            yield Row(case, ours, "", {peer: forest}, speedup=times, floor=floor)
 
 
 def _comparison(genes: int, arrays: int, scale: Scale) -> Row:
@@ -75,12 +78,12 @@ def our_scores(dataset: Dataset) -> Floats:
     return infer_network(dataset, NetworkParams()).chances
 
 
-def forest_scores(dataset: Dataset) -> Floats:
+def forest_scores(dataset: Dataset, trees: int) -> Floats:
     """GENIE3 with a lag: each gene's next value from the present values of all, scored by importance."""
     from sklearn.ensemble import RandomForestRegressor
 
     series = [np.concatenate([*each.values()]) for each in series_of(dataset.arrays, NetworkParams())]
     now = dataset.values[:, np.concatenate([arrays[:-1] for arrays in series])]
     then = dataset.values[:, np.concatenate([arrays[1:] for arrays in series])]
-    forest = RandomForestRegressor(300, max_features="sqrt", random_state=0)
+    forest = RandomForestRegressor(trees, max_features=0.5, random_state=0)
     return np.array([forest.fit(now.T, target).feature_importances_ for target in then])
