@@ -44,7 +44,11 @@ class Neighbourhood(Params):
 
 
 class Query(Params):
-    gene: str | None = Field(None, description="Rank the genes by their correlation with this id or name.")
+    gene: str | None = Field(
+        None,
+        coerce_numbers_to_str=True,  # a script may send an Entrez id as a number
+        description="Rank the genes by their correlation with this id or name.",
+    )
     profile: TypedProfile | None = Field(
         None, description="Or with these values, one an array, such as 0,1,2,NA,1."
     )

@@ -6,7 +6,7 @@ import { table } from "../plots/table.js";
 const PAGE = 25;
 
 /** Text copied from a spreadsheet, which quotes a cell that holds a tab or a line break. @returns {string[][]} */
-export function copiedCells(text) {
+function copiedCells(text) {
   const rows = [[]];
   const cell = /(?:"((?:[^"]|"")*)"|([^\t\n]*))(\t|\n)/gy;
   for (const [, quoted, plain, end] of text.replace(/\r\n?/g, "\n").replace(/\n?$/, "\n").matchAll(cell)) {

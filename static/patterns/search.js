@@ -135,8 +135,7 @@ function showAnswer({ gene: id, name, genes, notes }) {
   part("asked").textContent = id === null ? "Your profile" : [id, name].filter(Boolean).join(" · ");
   const count = genes.length;
   const full = count === Number(shown.asked.limit) ? ", the most asked for" : "";
-  part("count").textContent =
-    count ? counted(count, "correlated gene") + full : "No correlated genes";
+  part("count").textContent = count ? counted(count, "correlated gene") + full : "No correlated genes";
   say(...(notes.length ? [notes.join(" ")] : []));
   part("answer").hidden = false;
   part("actions").hidden = part("ranking").hidden = !count;
@@ -162,10 +161,7 @@ async function save() {
   const note = `${name} (${asked.metric}, ${asked.direction}, stronger than ${asked.threshold})`;
   const json = { name, note, result, ids: answer.genes.map((found) => found.gene) };
   const list = await (await request(urls.lists, { json })).json();
-  say(
-    `Saved ${counted(list.size, "id")} as `,
-    element("a", { href: list.page }, list.name),
-  );
+  say(`Saved ${counted(list.size, "id")} as `, element("a", { href: list.page }, list.name));
 }
 
 async function download() {

@@ -5,8 +5,8 @@ import { rampLegend } from "./legend.js";
 import { extent } from "./scales.js";
 import { describeOnHover } from "./tooltip.js";
 
-export const RISING = ["var(--plot-least)", "var(--plot-middle)", "var(--plot-most)"];
-export const DIVERGING = ["var(--plot-down)", "var(--plot-zero)", "var(--plot-up)"];
+const RISING = ["var(--plot-least)", "var(--plot-middle)", "var(--plot-most)"];
+const DIVERGING = ["var(--plot-down)", "var(--plot-zero)", "var(--plot-up)"];
 
 const LETTER = 6.3;
 const LINE = 12; // the least room for a name, in pixels

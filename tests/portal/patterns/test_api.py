@@ -1,8 +1,12 @@
 import numpy as np
 import pytest
 
+from portal.datasets.sheets import add_array_column
 from portal.genelists.models import GeneList
+from portal.patterns.stored import stored
 from tests.analysis.running import table
+from tests.portal.fixtures import make_dataset
+from tests.portal.fixtures import table as table_of
 from tests.portal.patterns.results import finished
 
 
@@ -65,3 +69,14 @@ def test_a_result_without_a_heatmap_cannot_be_searched(as_owner, dataset):
     job = finished(dataset, "pca")
     assert search(as_owner, job, gene="g1").status_code == 404
     assert as_owner.get(f"/results/{job.id}/correlated").status_code == 404
+
+
+def test_a_numeric_id_may_be_sent_as_a_number(owner, as_owner):
+    job = finished(make_dataset(owner, table_of(30, 6).replace(b"\ng7\t", b"\n7157\t")), "correlate")
+    assert search(as_owner, job, gene=7157).json()["row"] == 7
+
+
+def test_components_are_first_coloured_by_the_fullest_grouping(dataset):
+    add_array_column(dataset, "Dose", dict(enumerate("aabb")))
+    add_array_column(dataset, "Batch", dict(enumerate("xyxyxy")))
+    assert stored(finished(dataset, "pca"), "components")["colour_by"] == "Batch"
