@@ -42,7 +42,7 @@ def combine(
         scales = "; ".join(f"{name!r} is {part.scale.label}" for name, part in zip(names, parts, strict=True))
         raise InputError(f"These datasets are on different scales: {scales}. {CHECK_SCALE}")
     keys = _join_keys(parts)
-    shared = _shared_ids(names, parts, keys)
+    shared = _shared_ids(names, parts, keys, keep)
     places, rows = _place_rows(keys, shared if keep == "shared" else None)
     arrays, array_notes = _join_arrays(names, parts)
     max_cells = max_cells or Limits().cells
@@ -53,7 +53,7 @@ def combine(
     called = [part.calls for part in parts if part.calls is not None]
     dataset = Dataset(
         values=_side_by_side([part.values for part in parts], places, rows, np.nan),
-        genes=_join_genes([part.genes for part in parts], places, rows),
+        genes=_join_genes([part.genes for part in parts], keys, places, rows),
         arrays=arrays,
         scale=parts[0].scale,
         calls=_side_by_side(called, places, rows, False) if len(called) == len(parts) else None,
@@ -80,16 +80,20 @@ def _join_keys(parts: Sequence[Dataset]) -> list[list[str]]:
     return [[gene if gene.casefold() in exact else gene.casefold() for gene in genes] for genes in ids]
 
 
-def _shared_ids(names: Sequence[str], parts: Sequence[Dataset], keys: Sequence[list[str]]) -> set[str]:
-    shared = set(keys[0]) - {""}
-    for name, part, own in zip(names[1:], parts[1:], keys[1:], strict=True):
-        shared.intersection_update(own)
-        if not shared:
+def _shared_ids(
+    names: Sequence[str], parts: Sequence[Dataset], keys: Sequence[list[str]], keep: Keep
+) -> set[str]:
+    """Those that every dataset has. To keep all ids, it is enough that each meets some other dataset."""
+    ids = [set(own) - {""} for own in keys]
+    for at in range(1, len(ids)):
+        others = set.intersection(*ids[:at]) if keep == "shared" else set().union(*ids[:at], *ids[at + 1 :])
+        if ids[at].isdisjoint(others):
+            own, first = (listed(parts[each].genes.ids[:3]) for each in (at, 0))
             raise InputError(
-                f"No gene id is in all the datasets: {name!r} has ids like {listed(part.genes.ids[:3])}, and "
-                f"{names[0]!r} like {listed(parts[0].genes.ids[:3])}. Choose the same kind of id in each."
+                f"No gene id is in all of them: {names[at]!r} has ids like {own}, "
+                f"and {names[0]!r} like {first}. Choose the same kind of id in each."
             )
-    return shared
+    return set.intersection(*ids)
 
 
 def _place_rows(keys: Sequence[list[str]], wanted: set[str] | None) -> tuple[list[Positions], int]:
@@ -117,13 +121,21 @@ def _side_by_side(
     return joined
 
 
-def _join_genes(axes: Sequence[Axis], places: Sequence[Positions], rows: int) -> Axis:
+def _join_genes(
+    axes: Sequence[Axis], keys: Sequence[list[str]], places: Sequence[Positions], rows: int
+) -> Axis:
     """A gene's id, weight and annotations come from the first dataset that has them."""
     ids, weights = [""] * rows, np.ones(rows)
     annotations = {name: [""] * rows for axis in axes for name in axis.annotations}
-    for axis, place in zip(reversed(axes), reversed(places), strict=True):
+    # One spelling for each id, so that a repeat which only a later dataset has can still be collapsed.
+    spellings: dict[str, str] = {}
+    spelled = [
+        [spellings.setdefault(key, id) if key else id for key, id in zip(own, axis.ids, strict=True)]
+        for axis, own in zip(axes, keys, strict=True)
+    ]
+    for axis, names, place in zip(reversed(axes), reversed(spelled), reversed(places), strict=True):
         weights[place[place >= 0]] = axis.weights[place >= 0]
-        for joined, own in [(ids, axis.ids), *((annotations[n], c) for n, c in axis.annotations.items())]:
+        for joined, own in [(ids, names), *((annotations[n], c) for n, c in axis.annotations.items())]:
             for row, text in zip(place.tolist(), own, strict=True):
                 if row >= 0 and text:
                     joined[row] = text

@@ -1,6 +1,6 @@
 """From arrays to a dataset, with a record of the spots behind each cell."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -115,7 +115,6 @@ def _join(
     joined, notes = parts[0][1], []
     if len(parts) > 1:
         joined = combine(parts, "all", most_cells).dataset
-        joined = replace(joined, genes=_spelled_alike(joined.genes, [part.genes for _, part in parts]))
         shared = np.count_nonzero(~np.isnan(joined.values).any(axis=1))
         notes = [
             f"Joined {len(parts)} print layouts by id: {shared:,} of {len(joined.genes):,} spots are on all."
@@ -123,14 +122,6 @@ def _join(
     Limits(cells=most_cells).check_cells(len(joined.genes), len(arrays))
     spots = np.nan_to_num(joined.values, nan=-1).astype(np.int32)
     return joined.genes, spots.take([distinct.index(each) for each in prints], axis=1), notes
-
-
-def _spelled_alike(joined: Axis, parts: list[Axis]) -> Axis:
-    """Prints differ in letter case, and a replicate that only one of them has must still collapse."""
-    spellings = [Counter(id.casefold() for id in set(part.ids)) for part in parts]
-    exact = {folded for counts in spellings for folded, count in counts.items() if count > 1}
-    first = {id.casefold(): id for id in reversed(joined.ids)}
-    return replace(joined, ids=[id if id.casefold() in exact else first[id.casefold()] for id in joined.ids])
 
 
 def _positions(array: Array, printed: Print, options: SpotOptions) -> Dataset:

@@ -40,6 +40,17 @@ def test_repeated_ids_pair_in_order_and_the_surplus_stays():
     assert "1 repeated id" in " ".join(combined.notes)
 
 
+def test_a_surplus_repeat_is_spelled_as_the_first_dataset_spells_it():
+    assert combine({"one": part(["a"], 1), "two": part(["A", "A"], 10)}).dataset.genes.ids == ["a", "a"]
+
+
+def test_keeping_all_needs_no_id_that_every_dataset_has():
+    parts = {"one": part(["a"], 1), "two": part(["b"], 10), "both": part(["a", "b"], 20)}
+    assert_array_equal(combine(parts, "all").dataset.values, [[1, NAN, 20], [NAN, 10, 21]])
+    with pytest.raises(InputError, match="No gene id is in all"):
+        combine(parts)
+
+
 def test_ids_that_only_case_tells_apart_are_different_genes():
     assert combine({"one": part(["dl", "Dl"], 1), "two": part(["Dl"], 10)}).dataset.values.tolist() == [
         [2, 10]
