@@ -84,12 +84,8 @@ class Array:
         heading = self.heading(name)
         if heading in self.labels.columns:
             return self.labels[heading]
-        return (
-            self.table.select(pl.nth(self.table.collect_schema().names().index(heading)))
-            .collect()
-            .to_series()
-            .fill_null("")
-        )
+        cells = pl.nth(self.table.collect_schema().names().index(heading))
+        return self.table.select(as_text(cells)).collect().to_series()
 
     def numbers(self, name: str) -> Floats:
         return as_numbers(self.text(name), self.header.file, self.table, self.header.decimal)
@@ -106,9 +102,13 @@ def fold(heading: str) -> str:
     return "".join(heading.lower().replace("_", " ").split())
 
 
+def as_text(cells: pl.Expr) -> pl.Expr:
+    return cells.fill_null("").str.strip_chars(' "')
+
+
 def as_numbers(cells: pl.Series, file: str, table: pl.LazyFrame, decimal: str) -> Floats:
     """Refuses a cell that is neither a number nor a word for none, and says where it is."""
-    numbers = cells.cast(pl.Float64, strict=False)
+    numbers = cells if cells.dtype == pl.Float64 else cells.cast(pl.Float64, strict=False)
     if decimal == "comma" or numbers.null_count() > cells.null_count():
         numbers, strays = Notation(_NO_NUMBER, decimal).parse(cells.fill_null(""))
         if strays.any():

@@ -20,12 +20,13 @@ class ArrayList:
     @cached_property
     def _printed(self) -> tuple[pl.DataFrame, pl.DataFrame]:
         file = self.file
-        cells, places = file.read(file.headings), [file.need(name) for name in PLACE]
+        places = [file.need(name) for name in PLACE]
+        cells = file.read([heading for heading in file.headings if heading not in places], places)
         numbers = pl.DataFrame([file.numbers(cells[name]) for name in places], PLACE, orient="col")
         if numbers.is_duplicated().any():
             block, row, column = numbers.filter(numbers.is_duplicated()).row(0)
             raise InputError(f"{file.name} lists block {block:g}, row {row:g}, column {column:g} twice.")
-        return numbers.with_row_index("entry"), cells.select(h for h in file.headings if h not in places)
+        return numbers.with_row_index("entry"), cells.drop(places)
 
     def __len__(self) -> int:
         return len(self._printed[0])
@@ -35,7 +36,7 @@ class ArrayList:
         return spots.select(PLACE).join(self._printed[0], PLACE, "left", maintain_order="left")["entry"]
 
     def labels(self, spots: pl.DataFrame) -> pl.DataFrame:
-        return self._printed[1].select(pl.all().gather(self.entries(spots)))
+        return self._printed[1].select(pl.all().gather(self.entries(spots)).fill_null(""))
 
     def positions(self, spots: pl.DataFrame) -> dict[str, np.ndarray]:
         """Where the printer aimed, in micrometres; nothing unless every block is described."""

@@ -53,14 +53,14 @@ def _fit(x: Floats, y: Floats, trust: Floats, anchors: Positions, neighbours: in
         while left + neighbours < count and centre - x[left] > x[left + neighbours] - centre:
             left += 1
         right = left + neighbours
-        radius = max(centre - x[left], x[right - 1] - centre, 1e-300)
+        per_radius = 1 / max(centre - x[left], x[right - 1] - centre, 1e-300)
         while right < count and x[right] == centre:
             right += 1
         near_x, near_y, near_trust = x[left:right], y[left:right], trust[left:right]
         total = sum_x = sum_y = sum_xx = sum_xy = 0.0
         for i in range(right - left):
             offset = near_x[i] - centre
-            nearness = 1 - (abs(offset) / radius) ** 3
+            nearness = 1 - (abs(offset) * per_radius) ** 3
             weight = near_trust[i] * nearness**3
             total += weight
             sum_x += weight * offset

@@ -40,11 +40,12 @@ class Measured:
 
 
 def fault_names(options: SpotOptions) -> list[str]:
+    tests = [" and ".join(options.filter)] if options.filter and options.join == "or" else options.filter
     return [
         "empty",
         "control",
         "flagged",
-        *(f"fails {text}" for text in options.filter),
+        *(f"fails {text}" for text in tests),
         "no net signal" if _named(options.measurement) else "no value",
     ]
 
@@ -53,11 +54,11 @@ def scale_of(measurement: str) -> Scale:
     """A column's is told from its heading."""
     if name := _named(measurement):
         return _SCALES.get(name, Scale.INTENSITY)
-    if re.search(r"(?i)error|pvalue|sd\b", measurement):
+    if re.search(r"(?i)error|pvalue|sd\b|std dev", measurement):
         return Scale.INTENSITY
     if re.search(r"(?i)^log.*rat", measurement):
         return Scale.LOG_RATIO
-    is_ratio = re.search(r"(?i)ratio|(^|_|m)rat(\d|$)", measurement)
+    is_ratio = re.search(r"(?i)ratio|(^|_|m)rat(\d|$)|^(R/G|G/R)", measurement)
     return Scale.RATIO if is_ratio else Scale.INTENSITY
 
 
@@ -67,7 +68,7 @@ def measure(array: Array, printed: Print, options: SpotOptions, swapped: bool) -
     # Filters see the log ratio before it is normalised, since they may decide what it is normalised by.
     failures = [~_meets(array, Condition.parse(text), raw, intensities) for text in options.filter]
     if failures and options.join == "or":
-        failures = [np.all(failures, axis=0)] * len(failures)
+        failures = [np.all(failures, axis=0)]
     failures = [
         printed.empty & (not options.keep_empty),
         printed.control & (not options.keep_controls),
@@ -137,7 +138,7 @@ def _meets(array: Array, condition: Condition, ratios: Floats, intensities: Floa
     is_label = not _named(column) and find_heading(array.labels.columns, column)
     is_number = re.fullmatch(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", value)
     if sign == "contains" or (sign in ("=", "!=") and (is_label or not is_number) and not _named(column)):
-        texts = array.text(column).str.strip_chars().str.to_lowercase()
+        texts = array.text(column).str.to_lowercase()
         if sign == "contains":
             return texts.str.contains(value.lower(), literal=True).to_numpy()
         return _COMPARISONS[sign](texts, value.lower()).to_numpy()

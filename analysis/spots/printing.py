@@ -44,18 +44,20 @@ def prints_of(arrays: Sequence[Array]) -> list[Print]:
 
 def _describe(array: Array) -> Print:
     labels, candidates = array.labels, array.header.id_columns
-    named = {column: np.array([is_id(text) for text in labels[column]]) for column in candidates}
-    empty = ~np.any(list(named.values()), axis=0)
+    named = {column: np.array([is_id(text) for text in labels[column].to_list()]) for column in candidates}
+    known = {c: named[c] & ~labels[c].str.contains(r"(?i)^unknown\b").to_numpy() for c in candidates}
+    # "unknown (17A4)" is a clone that nobody has named, unless the other column says that the well is empty.
+    said = labels.select(pl.any_horizontal(pl.col(candidates).str.contains("(?i)^(empty|blank)$")))
+    empty = ~np.where(said.to_series(), np.any([*known.values()], axis=0), np.any([*named.values()], axis=0))
     control = ~empty & _controls(array)
 
     def genes_named(column: str) -> int:
-        ids = labels[column].filter(named[column] & ~control)
-        return ids.filter(~ids.str.contains(r"(?i)^unknown\b")).n_unique()
+        return labels[column].filter(known[column] & ~control).n_unique()
 
     first, *others = candidates
     best = max(others, key=genes_named, default=first)
     # Names made of plate and well outnumber the ids of a print with replicates, so ids must also be lacking.
-    unnamed = (~named[first] | labels[first].str.contains(r"(?i)^unknown\b").to_numpy()) & ~empty & ~control
+    unnamed = ~known[first] & ~empty & ~control
     better = unnamed.mean() > 0.1 and genes_named(best) > _CLEARLY_MORE * genes_named(first)
     return Print(labels, empty, control, best if better else first)
 

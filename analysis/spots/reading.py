@@ -6,8 +6,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO
-from uuid import uuid4
 
 import numpy as np
 import polars as pl
@@ -18,7 +16,7 @@ from analysis.formats.cells import distinct_names
 from analysis.formats.foreign import is_image, is_scanner_file
 from analysis.formats.report import listed
 from analysis.formats.text import as_utf8
-from analysis.formats.upload import BLOCK_BYTES, File, Upload
+from analysis.formats.upload import File, Upload
 from analysis.limits import Limits
 from analysis.spots.array import Array, Geometry, Header, find_heading, stem_of
 from analysis.spots.gal import PLACE, ArrayList, list_for
@@ -37,29 +35,9 @@ class ArraySet:
     notes: list[str]
 
 
-class _WholeFiles(Upload):
-    """A matrix's upload keeps only the start of a scanner file or an image."""
-
-    def __init__(self, scratch: Path, limits: Limits) -> None:
-        super().__init__(scratch, limits)
-        self._scratch = scratch
-
-    def new_path(self) -> Path:
-        return self._scratch / uuid4().hex  # several threads ask at once
-
-    def _copy(self, name: str, stream: IO[bytes]) -> File:
-        path = self.new_path()
-        with path.open("w+b") as copy:
-            while block := stream.read(BLOCK_BYTES):
-                self.spend(len(block))
-                copy.write(block)
-            copy.seek(0)
-            return File(name, path, copy.read(4096))
-
-
 def read_arrays(paths: Sequence[Path], scratch: Path, limits: Limits | None = None) -> ArraySet:
     """The arrays' tables and the images may lie in `scratch`, which must last as long as they are used."""
-    upload = _WholeFiles(scratch, limits or Limits())
+    upload = Upload(scratch, limits or Limits(), whole=True)
     files = upload.files(paths)
     if len(files) > len(paths):  # an archive's own order means nothing
         files.sort(key=lambda file: re.sub(r"\d+", lambda digits: digits[0].zfill(12), file.name.lower()))
@@ -125,7 +103,7 @@ def _read_array(name: str, file: ScannerFile, lists: list[ArrayList]) -> Array:
     dialect = DIALECTS[file.format](file)
     columns = {quantity: heading for quantity, heading in dialect.columns.items() if heading}
     texts = list(filter(None, map(file.find, (*dialect.id_columns, *dialect.annotations))))
-    cells = file.read([*columns.values(), *texts])
+    cells = file.read(texts, list(columns.values()))
     given = {quantity: file.numbers(cells[h]) for quantity, h in columns.items()}
     spots = _spots(given | dialect.derive(given), len(cells))
     labels, about = pl.DataFrame([cells[heading] for heading in texts]), dialect.header
@@ -139,8 +117,7 @@ def _read_array(name: str, file: ScannerFile, lists: list[ArrayList]) -> Array:
             about = about | {"geometry": Geometry(pixel_size=USUAL_PIXEL, nominal=True)}
     if not ids:
         place = pl.format("B{}R{}C{}", *(pl.col(each).cast(pl.Int64, strict=False) for each in PLACE))
-        labels, ids = spots.select(place.alias(POSITION)), [POSITION]
-    labels = labels.select(pl.all().fill_null("").str.strip_chars(' "'))
+        labels, ids = spots.select(place.fill_null("").alias(POSITION)), [POSITION]
     telling = [
         spots[quantity].to_numpy().tobytes() for quantity in ("red", "green", "x") if quantity in spots
     ]

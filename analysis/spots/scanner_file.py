@@ -2,8 +2,10 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property, partial
 from itertools import chain, islice
 from pathlib import Path
 
@@ -14,7 +16,7 @@ from analysis.errors import InputError
 from analysis.formats.cells import distinct_names
 from analysis.formats.decimals import decimal_mark
 from analysis.formats.report import ReadError, quoted
-from analysis.spots.array import LINE, as_numbers, find_heading, fold
+from analysis.spots.array import LINE, as_numbers, as_text, find_heading, fold
 
 GENEPIX, AGILENT, SMD, SCANALYZE, SPOT, GAL = "GenePix", "Agilent", "SMD", "ScanAlyze", "Spot", "GAL"
 
@@ -43,9 +45,13 @@ class ScannerFile:
     format: str
     remarks: dict[str, str]  # by folded name
     headings: list[str]
-    table: pl.LazyFrame
+    scan: Callable[[Sequence[str]], pl.LazyFrame]  # with these columns as numbers, and the rest as text
     decimal: str
     cut_short: bool
+
+    @cached_property
+    def table(self) -> pl.LazyFrame:
+        return self.scan(())
 
     def find(self, *names: str) -> str | None:
         return find_heading(self.headings, *names)
@@ -67,9 +73,9 @@ class ScannerFile:
     def numbers(self, cells: pl.Series) -> Floats:
         return as_numbers(cells, self.name, self.table, self.decimal)
 
-    def read(self, headings: list[str]) -> pl.DataFrame:
+    def read(self, texts: Sequence[str], numeric: Sequence[str]) -> pl.DataFrame:
         try:
-            frame = self.table.select(*dict.fromkeys([*headings, LINE])).collect(engine="in-memory").rechunk()
+            frame = self._collect(texts, list(dict.fromkeys(numeric))).rechunk()
         except pl.exceptions.PolarsError:
             raise InputError(
                 f"{self.name} has a quote mark that is never closed, or is not plain text."
@@ -79,6 +85,14 @@ class ScannerFile:
         if self.cut_short:
             raise InputError(f"{self.name} is cut short after {len(frame):,} spots. Copy it again.")
         return frame
+
+    def _collect(self, texts: Sequence[str], numeric: Sequence[str]) -> pl.DataFrame:
+        """Plain numbers are parsed as they are read. If any is not plain, all are left to `numbers`."""
+        columns = [*numeric, *(as_text(pl.col(each)) for each in texts)]
+        if self.decimal == "point":
+            with suppress(pl.exceptions.PolarsError):
+                return self.scan(numeric).select(columns).collect(engine="in-memory")
+        return self.table.select(columns).collect(engine="in-memory")
 
 
 def open_scanner_file(name: str, path: Path) -> ScannerFile | None:
@@ -90,9 +104,9 @@ def open_scanner_file(name: str, path: Path) -> ScannerFile | None:
                 kind, separator, headings = found
                 below = [_split(row, separator) for row in islice(text, _SAMPLED_LINES)]
                 remarks = _remarks([*(_split(row, separator) for row in above), *below * (kind == SCANALYZE)])
-                table = _scan(path, len(above) + 1, separator, headings, kind)
+                scan = partial(_scan, path, len(above) + 1, separator, headings, kind)
                 decimal, cut_short = _decimal(name, below), _is_cut_short(path, separator)
-                return ScannerFile(name, kind, dict(remarks), headings, table, decimal, cut_short)
+                return ScannerFile(name, kind, dict(remarks), headings, scan, decimal, cut_short)
             above.append(line[:20_000])
     return None
 
@@ -150,24 +164,30 @@ def _remarks(rows: list[list[str]]) -> Iterator[tuple[str, str]]:
             yield fold(key.lstrip("!")), value.strip()
 
 
-def _scan(path: Path, header_line: int, separator: str, headings: list[str], kind: str) -> pl.LazyFrame:
+def _scan(
+    path: Path, header_line: int, separator: str, headings: list[str], kind: str, numeric: Sequence[str]
+) -> pl.LazyFrame:
+    # As text, the header is read too, so that the first row has its full width.
+    skipped = header_line if numeric else header_line - 1
     table = pl.scan_csv(
         path,
         has_header=False,
-        skip_lines=header_line - 1,  # the header is read too, so that the first row has its full width
+        skip_lines=skipped,
         separator=separator,
         # Agilent quotes nothing, and has stray quote marks in its descriptions.
         quote_char=None if kind in (AGILENT, SMD) and separator == "\t" else '"',
-        schema=dict.fromkeys(headings, pl.String),
+        schema=dict.fromkeys(headings, pl.String()) | dict.fromkeys(numeric, pl.Float64()),
         truncate_ragged_lines=True,
         row_index_name=LINE,
-        row_index_offset=header_line,
+        row_index_offset=skipped + 1,
         glob=False,
     )
-    marks = _ROW_MARKS.get(kind, ("", ""))
+    first, marks = pl.col(headings[0]), _ROW_MARKS.get(kind, ("", ""))
     if headings[0].upper() == marks[0]:
-        return table.filter(pl.col(headings[0]).str.strip_chars(' "').str.to_uppercase() == marks[1])
+        return table.filter(as_text(first).str.to_uppercase() == marks[1])
     place = find_heading(headings, "Row", "spot.r", "Spot") or headings[0]
-    filled = pl.col(place).str.strip_chars() != ""
-    added = pl.col(headings[0]).is_in(["Total", "TOTAL", "Sum", "Mean", "Average"]).fill_null(False)
-    return table.filter(filled & ~added & (pl.col(LINE) > header_line))
+    wanted = pl.col(place).is_not_null() if place in numeric else pl.col(place).str.strip_chars() != ""
+    if headings[0] not in numeric:
+        added = first.is_in(["Total", "TOTAL", "Sum", "Mean", "Average"]).fill_null(False)
+        wanted &= ~added & (pl.col(LINE) > header_line)
+    return table.filter(wanted)

@@ -28,6 +28,8 @@ SAVINGS = {
     "decimal commas": lambda text: text.replace("\t", ";").replace("0.81", "0,81").encode(),
     "thousands": lambda text: re.sub(r"\t(\d+)(\d{3})\b", r"\t\1.\2", text.replace("0.81", "0,81")).encode(),
     "a total": lambda text: (text + "Total" + "\t99" * 15 + "\n").encode(),
+    "a short first row": lambda text: text.replace("\t0.81\t0\n", "\t0.81\n", 1).encode(),
+    "padded numbers": lambda text: text.replace("\t50\t", "\t 50 \t").encode(),
     "title and empty rows": lambda text: ("Slide 7\n\n" + text.replace("\n1\t3", "\n\n\t\t\n1\t3")).encode(),
     "lower case": lambda text: text.lower().encode(),
     "other wavelengths": lambda text: text.replace("F635", "F647").replace("B635", "B647").encode(),
@@ -56,6 +58,18 @@ def test_red_is_the_longer_wavelength_whichever_comes_first(tmp_path):
     path = write_gpr(tmp_path / "a.gpr", given, "ImageFiles=C:\\scans\\g.tif 0\tC:\\scans\\r.tif 1")
     np.testing.assert_allclose(retrieved(tmp_path, path).dataset.values[:, 0], log_ratios(given))
     assert read(tmp_path, path).arrays[0].header.images == [("r.tif", 1), ("g.tif", 0)]
+
+
+def test_an_smd_file_may_spell_out_its_headings_and_quote_its_text(tmp_path):
+    given = {"Spot": [1, 2], "Clone ID": ["IMAGE:1", "IMAGE:2"], "Is Contaminated": ["U", "Y"]}
+    given |= {"Ch1 Intensity (Mean)": [110] * 2, "Ch1 Background (Median)": [10] * 2}
+    given |= {"Ch2 Intensity (Mean)": [420] * 2, "Ch2 Background (Median)": [20] * 2, "R/G (Mean)": [4] * 2}
+    text = re.sub(r"(?m)(^|(?<=\t))[A-Z!][^\t\n]*", r'"\g<0>"', "!Exptid=1\n" + table_text(given))
+    path = written(tmp_path / "1.xls", text)
+    dataset = retrieved(tmp_path, path, filter=["Is Contaminated = U"]).dataset
+    assert dataset.genes.ids == given["Clone ID"]
+    np.testing.assert_array_equal(dataset.values[:, 0], [2, np.nan])
+    assert retrieved(tmp_path, path, measurement="R/G (Mean)", swap=["1"]).dataset.values[0, 0] == 0.25
 
 
 def test_spot_output_takes_its_ids_from_the_gal_by_place(tmp_path):

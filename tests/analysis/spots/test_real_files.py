@@ -17,7 +17,7 @@ METHODS = {"none": "none", "median": "median", "loess": "loess", "print-tip": "p
     [
         ("yeast_timecourse/*", "GenePix", 6720, (6307, 8), "YBL067C"),
         ("swirl/*", "Spot", 8448, (7680, 4), "fb16a01"),
-        ("other/testGPR14*", "GenePix", 13440, (6688, 1), "ypr158c-d"),
+        ("other/testGPR14*", "GenePix", 13440, (6368, 1), "ypr158c-d"),
         ("other/testGPR3*", "GenePix", 15744, (13092, 1), "SNR76_2"),
         ("other/smd*", "SMD", 64, (16, 1), "IMAGE:60204"),
         ("other/H3K4*", "Agilent", 779, (776, 1), "A_68_P31052153"),

@@ -106,6 +106,19 @@ def test_different_prints_join_by_id(tmp_path, collapse):
     assert found.provenance.spots[:, 1].tolist() == [2, -1, 1, -1, 0]
 
 
+def test_an_unknown_clone_is_empty_only_where_its_name_says_so(tmp_path):
+    given = columns(3, ID=["a", "unknown (1A2)", "unknown (1A3)"], Name=["empty", "empty", ""])
+    dataset = retrieved(tmp_path, write_gpr(tmp_path / "a.gpr", given)).dataset
+    assert dataset.genes.ids == ["a", "unknown (1A3)"]
+
+
+def test_filters_joined_by_or_are_failed_together(tmp_path):
+    path, filters = write_gpr(tmp_path / "a.gpr", FLAWED), ["correlation > 0.6", "Name = two"]
+    provenance = retrieved(tmp_path, path, filter=filters, join="or").provenance
+    bit = provenance.fault_names.index("fails correlation > 0.6 and Name = two")
+    assert provenance.spots[provenance.faults == 1 << bit].tolist() == [6]
+
+
 def test_a_small_array_is_normalised_by_its_median_and_says_so(tmp_path):
     found = retrieved(tmp_path, write_gpr(tmp_path / "a.gpr"), normalize="loess")
     ratios = log_ratios(columns())
