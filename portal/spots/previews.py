@@ -31,7 +31,7 @@ def preview(shelf: Shelf, options: SpotOptions) -> list[dict[str, Any]]:
                 "lost": int(np.count_nonzero(faults)),
                 "reasons": losses(faults, options),
                 "id_column": title,
-                "ids": array.text(title).filter(faults == 0).head(3).to_list(),
+                "ids": array.text(title).filter(~printed.empty & ~printed.control).head(3).to_list(),
             }
         )
     return found

@@ -23,7 +23,7 @@ from portal.owned import tidy_name
 from portal.refusals import TooLarge, too_large_message
 from portal.spots.models import CROP, READ, RETRIEVE, ArraySet
 
-NOT_ARRAYS = (".gal", ".tif", ".tiff", ".jpg", ".jpeg", ".png")
+_NAMING_ORDER = {".gpr": 0, ".spot": 0, ".dat": 0, ".zip": 1, ".txt": 1, ".xls": 1}
 
 
 def add_set(
@@ -31,9 +31,10 @@ def add_set(
 ) -> ArraySet:
     """Unless it is given a name, the set is called after a scanner file, or the first file."""
     names = [storable_name(file.name or "") for file in files]
-    first = next((each for each in names if not each.lower().endswith(NOT_ARRAYS)), names[0])
-    more = f" and {len(names) - 1:,} more files" if len(names) > 2 else ""
-    name = tidy_name(name) or tidy_name(Path(first.removesuffix(".gz")).stem + more)
+    plain = [Path(each.removesuffix(".gz")) for each in names]
+    first = min(plain, key=lambda path: _NAMING_ORDER.get(path.suffix.lower(), 2))
+    more = f" and {len(names) - 1:,} more file{'s' * (len(names) > 2)}" if len(names) > 1 else ""
+    name = tidy_name(name) or tidy_name(first.stem + more)
     array_set = ArraySet(owner=owner, name=name, options=options or {})
     add_files(array_set, files)
     return array_set

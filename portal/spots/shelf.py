@@ -68,10 +68,7 @@ class Shelf:
         folder, waiting = self.crop_folders[number], self.is_cropping  # in this order, lest a job end between
         if folder is None:
             named = " and ".join(dict.fromkeys(quoted(name) for name, _ in self.headers[number].images))
-            state, message = (
-                "none",
-                f"No scan was found. The file names {named}." if named else "No scan was found.",
-            )
+            state, message = "none", "No scan was found." + f" It was measured on {named}." * bool(named)
         elif cropping := load_cropping(folder):
             state, message = "failed" if cropping.problem else "ready", cropping.problem or cropping.doubt
         elif waiting:

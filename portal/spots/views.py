@@ -19,11 +19,12 @@ from analysis.spots.crops import SLIDE_FILE, has_crops
 from analysis.spots.example import SWAPPED, write_example
 from analysis.spots.options import MEASUREMENTS, OPERATORS, QUALITIES, Condition, SpotOptions
 from portal import renaming
-from portal.datasets.models import Dataset
+from portal.datasets.models import WITH_READINGS, Dataset, Revision
+from portal.jobs.models import State
 from portal.owned import editable_or_404, visible_or_404
 from portal.refusals import too_large_message
 from portal.spots import sets
-from portal.spots.models import ArraySet
+from portal.spots.models import RETRIEVE, ArraySet
 from portal.spots.shelf import Shelf
 
 PAGE_SIZE = 25
@@ -43,7 +44,9 @@ def index(request: HttpRequest) -> HttpResponse:
 @require_safe
 def array_set(request: HttpRequest, id: UUID) -> HttpResponse:
     shown = visible_or_404(request, ArraySet, id)
-    datasets = Dataset.objects.visible_to(request.user).filter(current__reading__outcome__array_set=str(id))
+    retrievals = Revision.objects.filter(reading__in=shown.jobs(RETRIEVE).filter(state=State.DONE))
+    datasets = Dataset.objects.visible_to(request.user).filter(pk__in=retrievals.values("dataset"))
+    datasets = datasets.select_related(*WITH_READINGS)
     files = [Path(path).name for path in shown.reading.spec["files"]]
     context = {"set": shown, "datasets": datasets, "files": files, **_upload_limit()}
     if shown.reading.is_done:

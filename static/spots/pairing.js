@@ -5,8 +5,8 @@ import { request } from "../portal/http.js";
 
 const PAUSE = 700; // ms
 const SLOTS = [
-  ["Red or colour image", "No scan"],
-  ["Green image", "No second image"],
+  ["Red or colour image", "No scan", "Red"],
+  ["Green image", "No second image", "Green"],
 ];
 
 /** @typedef {{array: string, images: string[], state: string, message: string}} Scan */
@@ -58,7 +58,8 @@ export function followScans(rows, images, url, fail) {
       else for (const type of ["focus", "pointerdown"]) select.addEventListener(type, fill);
       return select;
     });
-    const group = element("div", { className: "pickers" }, ...selects);
+    const captioned = selects.flatMap((select, slot) => [element("span", {}, SLOTS[slot][2]), select]);
+    const group = element("div", { className: "pickers" }, ...captioned);
     group.addEventListener("change", () => {
       update({ method: "PATCH", json: { [scan.array]: selects.map(({ value }) => value).filter(Boolean) } });
     });

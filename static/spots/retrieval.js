@@ -8,6 +8,7 @@ import { followScans } from "./pairing.js";
 
 const SELECTS = ["measurement", "id_column", "normalize", "fit", "collapse", "collapse_by", "join"];
 const KEEPS = ["keep_flagged", "keep_empty", "keep_controls"]; // each box says "leave out"
+const MOST_PRINTS = 4;
 const TYPING = 250; // ms
 
 const { urls, images, options: stored, filters: conditions } = pageData("set-data");
@@ -58,10 +59,9 @@ const askLosses = asking(urls.preview, (arrays) => {
   complain(null);
   const byName = new Map(arrays.map((array) => [array.name, array]));
   for (const row of rows) showLoss(row, byName.get(row.dataset.array));
-  const [first] = arrays;
-  document.getElementById("id-examples").textContent = first
-    ? `${first.id_column}: ${first.ids.join(", ")}`
-    : "";
+  // A line for each print, since prints join only if their ids are of one kind.
+  const examples = new Set(arrays.map((array) => `${array.id_column}: ${array.ids.join(", ")}`));
+  document.getElementById("id-examples").textContent = [...examples].slice(0, MOST_PRINTS).join("\n");
 });
 
 function showLoss(row, array) {

@@ -129,6 +129,16 @@ def test_scanner_files_uploaded_as_a_matrix_move_over(
     assert ArraySet.objects.get().reading.outcome["arrays"] == 3
 
 
+def test_a_dataset_stays_listed_with_its_arrays_after_a_failed_correction(as_owner, array_set):
+    dataset = retrieved_dataset(array_set, normalize="median")
+    failed = Job.objects.create(owner=dataset.owner, kind="read", state="failed")
+    dataset.current = dataset.revisions.create(reading=failed, before=dataset.current)
+    dataset.save()
+    page = as_owner.get(array_set.get_absolute_url()).text
+    assert dataset.get_absolute_url() in page
+    assert "<td>median</td>" in page
+
+
 def test_a_result_outlives_its_arrays(as_owner, array_set):
     result = make_result(retrieved_dataset(array_set))
     as_owner.delete(reverse("api:array_set", args=[array_set.id]))
