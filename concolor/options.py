@@ -1,6 +1,7 @@
 """Command-line options, made from declared parameters."""
 
 import argparse
+import re
 from collections.abc import Callable
 from typing import Any, NoReturn, TypeVar
 
@@ -16,6 +17,8 @@ class Parser(argparse.ArgumentParser):
     def __init__(self, *args: Any, fill: Callable[["Parser"], None] | None = None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.allow_abbrev = False
+        # So that a list such as -1,-2 is a value and no option.
+        self._negative_number_matcher = re.compile(r"-\.?\d")
         self._fill = fill
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:

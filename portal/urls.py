@@ -14,10 +14,8 @@ urlpatterns = [
     path("", include("portal.results.urls")),
     path("", include("portal.viewer.urls")),
     path("", include("portal.genelists.urls")),
-    path("", include("portal.recipes.urls")),
     path("", include("portal.patterns.urls")),
     path("", include("portal.spots.urls")),
-    path("", include("portal.comparisons.urls")),
     path("", include("portal.references.urls")),
 ]
 

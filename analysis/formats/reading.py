@@ -40,6 +40,7 @@ class Reading:
     dataset: Dataset
     heatmap: Heatmap | None  # when a CDT came with its trees or groups
     report: Report
+    sheets: list[tuple[str, Sheet]]  # those that came with the matrix, by file name, matched or not
 
 
 @dataclass
@@ -81,7 +82,7 @@ def read_files(paths: Paths, options: ReadOptions | None = None, limits: Limits 
     if parts.unused:
         report.notes.append(f"Files that were not used: {listed(parts.unused)}.")
     finished = any(trees) or any(map(_is_groups, parts.sheets))
-    return Reading(dataset, Heatmap(dataset, *trees) if finished else None, report)
+    return Reading(dataset, Heatmap(dataset, *trees) if finished else None, report, parts.sheets)
 
 
 def _sort(files: list[File], upload: Upload, options: ReadOptions) -> _Parts:

@@ -125,7 +125,8 @@ def _pair(ids: Iterable[str], names: Iterable[str], pairs: Mapping[str, str]) ->
 
 
 def _differ_in_sign(first: str, second: str) -> bool:
-    return any({a, b} == {"+", "-"} for a, b in zip(reversed(first), reversed(second), strict=False))
+    ends = zip(reversed(first), reversed(second), strict=False)
+    return first != second and any({a, b} == {"+", "-"} for a, b in ends)
 
 
 def _grouped(names: Iterable[str], spelling: Callable[[str], str]) -> dict[str, list[str]]:

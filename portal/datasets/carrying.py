@@ -3,13 +3,10 @@
 Rows whose names are gone wait among the unpaired, and return if a later reading brings the names back.
 """
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
-
-from django.conf import settings
 
 from analysis.errors import InputError
 from portal.datasets.models import Revision, Side
@@ -17,28 +14,23 @@ from portal.datasets.sheets import TITLES, Draft, Unpaired
 
 if TYPE_CHECKING:
     from analysis.dataset import Axis, Dataset
+    from analysis.formats import Reading
 
-_ON_A_SHEET = re.compile(r"(.+) (was not used: .+|describes [\d,]+ of the [\d,]+ arrays\.)")
 
-
-def keep_unpaired(revision: Revision, matrix: "Dataset", notes: list[str]) -> None:
-    """Keeps what a sample sheet that came with the matrix left over. The reader's notes name such sheets."""
-    from analysis.sheets import read_sheet
-
-    paths = {path.name.removesuffix(".gz"): path for path in revision.dataset.paths}
-    for place, note in enumerate(notes):
-        named = _ON_A_SHEET.fullmatch(note)
-        if not named or named[1] not in paths:
-            continue
-        draft = Draft.of(matrix.arrays, Unpaired())
-        with suppress(InputError):  # then the note stands
-            draft.attach(read_sheet(paths[named[1]], None, settings.LIMITS))
+def keep_unpaired(revision: Revision, reading: "Reading") -> list[str]:
+    """Keeps what a sample sheet that came with the matrix left over, and returns a note on it."""
+    arrays = reading.dataset.arrays
+    for name, sheet in reading.sheets:
+        if 2 * len(sheet.rows) > len(reading.dataset.genes) > 2 * len(arrays):
+            continue  # a gene table
+        draft = Draft.of(arrays, Unpaired())
+        with suppress(InputError):  # the reader has said that it was not used
+            draft.attach(sheet)
         left = draft.unpaired
-        # A long table in which no name comes close is more likely another dataset's gene table.
-        if left.unmatched and (left.suggestions or 0 < len(left.rows) <= 2 * len(matrix.arrays)):
-            notes[place] = f"Arrays whose names are not in {named[1]}: {len(left.unmatched):,}."
+        if left.unmatched and (left.suggestions or 0 < len(left.rows) <= 2 * len(arrays)):
             _save(draft, revision, "arrays")
-            return
+            return [f"Arrays whose names are not in {name}: {len(left.unmatched):,}."]
+    return []
 
 
 def carry_sheets(revision: Revision, matrix: "Dataset") -> list[str]:

@@ -21,6 +21,7 @@ from portal.datasets.sheets import TITLES, Unpaired
 from portal.datasets.uploads import add_dataset, delete_dataset
 from portal.jobs.models import Job
 from portal.owned import editable_or_404, visible_or_404
+from portal.references.indexing import add_example_references
 
 RECENT_RESULTS = 8
 
@@ -121,6 +122,7 @@ def add_example(request: HttpRequest) -> HttpResponse:
     from analysis.example import example_dataset
     from analysis.formats import write
 
+    add_example_references(request.user)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "simulated-example.pcl")
         write(example_dataset(), path)

@@ -53,7 +53,7 @@ def _read_upload(job: Job, progress: Progress) -> dict[str, Any]:
         offer = keep_text(revision.dataset.home, [error.option, error.value])
         job.this_attempt().update(outcome={"report": keep_report(job, error.report), "offer": offer})
         raise
-    keep_unpaired(revision, reading.dataset, reading.report.notes)
+    reading.report.notes += keep_unpaired(revision, reading)
     reading.report.notes += carry_sheets(revision, reading.dataset)
     outcome = store_reading(job, reading.dataset, reading.report, progress)
     if reading.heatmap:

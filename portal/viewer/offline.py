@@ -74,8 +74,9 @@ def _side(tiles: Tiles, side: Side, view: View) -> tuple[Positions, dict[str, An
 def _modules() -> dict[str, str]:
     """A data: address has no folder, so relative imports become names in the import map."""
     paths = sorted((settings.ASSETS_DIR / "static" / "viewer").glob("*.js"))
-    names = [f"viewer/{path.name}" for path in paths]
-    return {name: _script(_asset(name).replace(' from "./', ' from "viewer/')) for name in names}
+    names = [f"viewer/{path.name}" for path in paths] + ["plots/dom.js"]
+    sources = {name: _asset(name).replace(' from "./', ' from "viewer/') for name in names}
+    return {name: _script(source.replace(' from "../', ' from "')) for name, source in sources.items()}
 
 
 def _asset(name: str) -> str:

@@ -20,8 +20,9 @@ export class Refusal extends Error {
  */
 export function refusal(status, answer) {
   if (status === 401 && answer?.login) {
-    const next = location.pathname + location.search + location.hash;
-    location.assign(`${answer.login}?${new URLSearchParams({ next })}`);
+    const next = location.pathname + location.search;
+    // The fragment can be too long for `next`. The browser carries it through the login by itself.
+    location.assign(`${answer.login}?${new URLSearchParams({ next })}${location.hash}`);
   }
   return new Refusal(status, answer);
 }

@@ -52,7 +52,7 @@ function upload(files) {
 
 picker.addEventListener("change", () => upload([...picker.files]));
 onDrop(zone, upload);
-document.querySelector("#paste form").addEventListener("submit", () => {
+document.querySelector("#paste form")?.addEventListener("submit", () => {
   const [text, name] = ["pasted", "pasted-name"].map((id) => document.getElementById(id).value);
   upload([new File([text], `${name}.txt`)]);
 });

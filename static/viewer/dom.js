@@ -1,17 +1,8 @@
 /** Small helpers for the page. Text always goes in as text, never as markup. */
 
-/**
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {object} [properties]
- * @param {...(Node|string)} children
- * @returns {HTMLElementTagNameMap[Tag]}
- */
-export function element(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
+import { element } from "../plots/dom.js";
+
+export { counted, element } from "../plots/dom.js";
 
 /** The viewer's element that is marked `data-part="name"`. @param {string} name @returns {any} */
 export const part = (name) => document.querySelector(`[data-part="${name}"]`);
@@ -62,9 +53,6 @@ export function shares(event, within) {
 
 /** Tells the user, and screen readers, what has just happened. @param {...(Node|string)} message */
 export const announce = (...message) => part("status").replaceChildren(...message);
-
-/** @param {number} count @param {string} noun */
-export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 /** A number to three digits, for keys and axes. @param {number} value */
 export const rounded = (value) =>

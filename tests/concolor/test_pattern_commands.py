@@ -15,7 +15,7 @@ from tests.samples import dataset_of, random_values
         ("som --grid 2X2 --randomize-seed --schedule genecluster --axis arrays", "partitions.tsv", ["array"]),
         ("kmeans -k 3 --metric euclidean", "in_K_G3.kgg", ["ID", "GROUP"]),
         ("kmeans -k auto --max-k 3", "gap.tsv", ["k", "gap"]),
-        ("kmeans --centroids 1,2,3,4,5,6 --centroids=-1,0,0,0,0,0", "in_K_G2.kgg", ["ID", "GROUP"]),
+        ("kmeans --centroids 1,2,3,4,5,6 -1,0,0,0,0,0", "in_K_G2.kgg", ["ID", "GROUP"]),
         ("correlate --gene g3 --threshold -0.5 --limit 2", "correlated.tsv", ["gene", "r", "shared"]),
         ("pca --components 2", "components.tsv", ["array", "PC1", "PC2"]),
     ],

@@ -34,7 +34,8 @@ def viewer_data(job: Job, user: Any, part: str = "") -> dict[str, Any]:
 def viewer_modules() -> list[str]:
     """Named up front, so that the browser fetches them together and not import by import."""
     paths = sorted((settings.ASSETS_DIR / "static" / "viewer").glob("*.js"))
-    return ["portal/http.js", *(f"viewer/{path.name}" for path in paths if path.name != "offline.js")]
+    own = [f"viewer/{path.name}" for path in paths if path.name != "offline.js"]
+    return ["portal/http.js", "plots/dom.js", *own]
 
 
 @register.simple_tag

@@ -1,4 +1,0 @@
-from django.urls import URLPattern
-
-app_name = "recipes"
-urlpatterns: list[URLPattern] = []
