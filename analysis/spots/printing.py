@@ -48,7 +48,8 @@ def _describe(array: Array) -> Print:
     known = {c: named[c] & ~labels[c].str.contains(r"(?i)^unknown\b").to_numpy() for c in candidates}
     # "unknown (17A4)" is a clone that nobody has named, unless the other column says that the well is empty.
     said = labels.select(pl.any_horizontal(pl.col(candidates).str.contains("(?i)^(empty|blank)$")))
-    empty = ~np.where(said.to_series(), np.any([*known.values()], axis=0), np.any([*named.values()], axis=0))
+    has_name, is_known = (np.any(list(each.values()), axis=0) for each in (named, known))
+    empty = ~has_name | (said.to_series().to_numpy() & ~is_known)
     control = ~empty & _controls(array)
 
     def genes_named(column: str) -> int:

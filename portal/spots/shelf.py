@@ -68,7 +68,10 @@ class Shelf:
         folder, waiting = self.crop_folders[number], self.is_cropping  # in this order, lest a job end between
         if folder is None:
             named = " and ".join(dict.fromkeys(quoted(name) for name, _ in self.headers[number].images))
-            state, message = "none", "No scan was found." + f" It was measured on {named}." * bool(named)
+            state, message = (
+                "none",
+                "No scan was found." + f" The spots were measured on {named}." * bool(named),
+            )
         elif cropping := load_cropping(folder):
             state, message = "failed" if cropping.problem else "ready", cropping.problem or cropping.doubt
         elif waiting:

@@ -5,7 +5,7 @@ import { request } from "../portal/http.js";
 
 const PAUSE = 700; // ms
 const SLOTS = [
-  ["Red or colour image", "No scan", "Red"],
+  ["Red or colour image", "No scan", "Red or both"],
   ["Green image", "No second image", "Green"],
 ];
 
