@@ -106,21 +106,20 @@ def cluster_again(user: Any, gene_list: GeneList) -> Job:
         raise InputError("This list belongs to no result. Choose it when you analyse a dataset.")
     if not Dataset.objects.visible_to(user).filter(revisions__jobs=result).exists():
         raise InputError("The dataset behind this list has been deleted.")
-    if result.spec["method"] == "cluster" and result.spec["params"]:
-        params = result.spec["params"]
-    else:
-        params = _clustering_options(result, gene_list)
+    params = _clustering_options(result, gene_list)
     recipe = clustering_recipe(result.folder) if result.spec["method"] in MODELS else result.spec["recipe"]
     spec = {"method": "cluster", "params": params, "recipe": recipe, "inputs": {LIST.name: str(gene_list.id)}}
     return submit(METHOD, user, gene_list.name, spec, revision=result.revision)
 
 
 def _clustering_options(result: Job, gene_list: GeneList) -> dict[str, Any]:
-    """Fewer than three columns have no correlation, and arrays that follow time keep their order."""
+    """A tree's own, if it has any. Fewer than three values have no correlation, and time keeps its order."""
+    method = result.spec["method"]
     metric = "pearson" if len(_matrix(result).arrays) >= 3 else "euclidean"
-    in_order = result.spec["method"] in ("timecourse", "network") or gene_list.size < 3
-    options = METHODS["cluster"].params.parse({"genes": metric, "arrays": "none" if in_order else metric})
-    return options.model_dump(mode="json")
+    options = {"genes": metric, "arrays": metric} | (result.spec["params"] if method == "cluster" else {})
+    if method in ("timecourse", "network") or gene_list.size < 3:
+        options["arrays"] = "none"
+    return METHODS["cluster"].params.parse(options).model_dump(mode="json")
 
 
 def _matrix(source: Job | Dataset) -> analysis.dataset.Dataset:

@@ -22,6 +22,8 @@ from portal.owned import editable_or_404, visible_or_404
 from portal.results.plans import matrix_method, proposed_for
 
 PAGE_SIZE = 25
+# Where a list chooses the genes, these would drop the quiet ones and those that only one group expresses.
+_CHOOSING_STEPS = ("top", "expressed", "level")
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -83,8 +85,7 @@ def analyse(request: HttpRequest, id: UUID) -> HttpResponse:
     if not dataset.revision.reading.is_done:
         return redirect(dataset)
     method = matrix_method(request.GET.get("method", "cluster"))
-    # The list chooses the genes, and `top` would drop most of them.
-    steps = [step for step in proposed_for(dataset, method).to_json() if step["step"] != "top"]
+    steps = [step for step in proposed_for(dataset, method).to_json() if step["step"] not in _CHOOSING_STEPS]
     query = {"gene_list": found.id, "method": method.name, "recipe": json.dumps(steps)}
     return redirect(reverse("results:analyse", args=[dataset.id], query=query))
 
