@@ -68,7 +68,11 @@ def _starkest(labels: list[str], counts: Positions, names: list[str]) -> str:
     starkest = np.argsort(-((counts - expected) ** 2 / np.maximum(expected, 1e-9)).sum(axis=1))[:_SHOWN]
     shown = [
         f"{labels[at]:.40}: "
-        + ", ".join(f"{count} in {name}" for count, name in zip(counts[at], names, strict=True))
+        + ", ".join(
+            f"{count} in {name}"
+            for count, name in zip(counts[at], names, strict=True)
+            if count or len(names) == 2
+        )
         for at in starkest
     ]
     return "; ".join(shown) + (f"; and {len(labels) - _SHOWN:,} more." if len(labels) > _SHOWN else ".")

@@ -101,6 +101,8 @@ def infer_network(
 def _series_notes(series: list[Series]) -> list[str]:
     steps = [later - earlier for each in series for earlier, later in pairwise(each)]
     notes = [f"Learnt from {len(steps):,} steps of time in {len(series):,} series."]
+    if any(len(arrays) > 1 for each in series for arrays in each.values()):
+        notes.append("Arrays at one time were averaged. If they are separate series, give the series option.")
     if len(steps) < _FEW_TRANSITIONS:
         notes.append("So few steps can hardly tell regulators apart. More series, or modules, would help.")
     if max(steps) > 1.5 * min(steps):

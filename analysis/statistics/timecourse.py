@@ -157,9 +157,12 @@ def _fitted(coefficients: Floats, courses: Courses, group: int, measured: Mask) 
 
 
 def _drawn(values: Floats, coefficients: Floats, courses: Courses, measured: list[Mask]) -> dict[str, Floats]:
-    """Each gene's intercept and coefficients, and its first and last time with a value in each group."""
+    """Each gene's intercept and coefficients, and the values and times between which its curves are drawn."""
     intercepts = row_moments(values - coefficients @ courses.model.terms.T).mean
     drawn = {f"term{at}": column for at, column in enumerate((intercepts, *coefficients.T))}
+    # Across a gap, a spline can swing far from anything that was measured.
+    least, most = np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1)
+    drawn |= {"lowest": least - (most - least) / 2, "highest": most + (most - least) / 2}
     for group, good in enumerate(measured):
         times = courses.sampled(group)
         drawn[f"first{group}"] = times[good.argmax(axis=1)]

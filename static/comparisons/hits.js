@@ -1,11 +1,12 @@
 // The table and the heatmap of the genes that pass the thresholds.
 
-import { element, formatNumber, shortened } from "../plots/dom.js";
+import { element, formatNumber, seriesColour, shortened } from "../plots/dom.js";
 import { heatmap } from "../plots/heatmap.js";
 import { table } from "../plots/table.js";
 import { part, withValues } from "./findings.js";
 
 const MOST_PICTURED = 300;
+const NAME_GAP = 6; // pixels between a gene's name and its row
 
 /** @param {object} found @param {string} title @param {string} name one of its columns */
 export const numberColumn = (found, title, name, descending = true) => ({
@@ -53,6 +54,7 @@ export function hitViews(found, { columns, pictureOrder, onPick }) {
   function drawPicture() {
     const genes = picture?.genes ?? [];
     part("heatmap").hidden = !genes.length;
+    part("bands").replaceChildren();
     part("pictured").textContent =
       hits.length > genes.length ? `The best ${genes.length}; cluster to see all.` : "";
     if (!genes.length) return;
@@ -77,10 +79,7 @@ export function hitViews(found, { columns, pictureOrder, onPick }) {
       ],
       onClick: (row) => onPick(genes[row]),
     });
-    if (found.groups.length > 1) {
-      const order = found.groups.map((name, group) => `${name} (${found.sizes[group]})`).join(", then ");
-      part("pictured").append(` Arrays: ${order}.`);
-    }
+    if (found.groups.length > 1) nameGroups(found);
   }
 
   return {
@@ -98,6 +97,18 @@ export function hitViews(found, { columns, pictureOrder, onPick }) {
     },
     setColumns: listing.setColumns,
   };
+}
+
+/** A band over each group's columns, which start where the genes' names end. */
+function nameGroups({ groups, sizes }) {
+  const bands = groups.map((name, group) => {
+    const band = element("small", { title: name }, `${name} (${sizes[group]})`);
+    Object.assign(band.style, { flexGrow: sizes[group], borderColor: seriesColour(group) });
+    return band;
+  });
+  const geneName = part("heatmap").querySelector("svg text:not([transform*=rotate])");
+  part("bands").style.paddingLeft = `${geneName ? geneName.getCTM().e + NAME_GAP : 0}px`;
+  part("bands").replaceChildren(...bands);
 }
 
 /** @param {(number | null)[]} row */

@@ -94,14 +94,15 @@ attempt(async () => {
   watchThresholds(update);
 });
 
-/** A gene's fitted values in each group, at the times of `found.curves`; null beyond its own values. */
+/** A gene's fitted values in each group, at the times of `found.curves`; null far from its own values. */
 function curvesOf({ curves, columns }, gene) {
   const coefficients = curves[0].terms[0].map((_, term) => columns[`term${term}`][gene]);
   return curves.map(({ times, terms }, group) => {
     const measured = (time) =>
       time >= columns[`first${group}`][gene] && time <= columns[`last${group}`][gene];
     const fitted = (row) => row.reduce((sum, x, term) => sum + x * coefficients[term], 0);
-    return terms.map((row, at) => (measured(times[at]) ? fitted(row) : null));
+    const near = (value) => value >= columns.lowest[gene] && value <= columns.highest[gene];
+    return terms.map(fitted).map((value, at) => (measured(times[at]) && near(value) ? value : null));
   });
 }
 

@@ -70,6 +70,7 @@ def test_a_gene_picked_in_the_table_is_marked_everywhere(owner, visit):
     page.get_by_role("button", name=MARKUP).click()
     for name in ("gene-name", "volcano", "ma", "heatmap"):
         expect(part(page, name)).to_contain_text(MARKUP)
+    expect(part(page, "bands").locator("small")).to_have_text(["untreated (8)", "drug (8)"])
 
 
 def test_hits_are_clustered_though_the_recipe_had_a_top_step(owner, visit, eager_jobs):
