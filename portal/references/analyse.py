@@ -1,6 +1,6 @@
 """The page from which a method is run on a gene list."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from uuid import UUID
 
@@ -19,7 +19,7 @@ from portal.jobs.models import Job
 from portal.owned import visible_or_404
 from portal.references.choosing import NONE, Fit, fits
 from portal.references.models import Reference
-from portal.results.forms import Fieldset
+from portal.results.forms import Choice, Field, Fieldset
 from portal.results.work import start_method
 
 _FURTHER = {
@@ -68,7 +68,9 @@ def analyse(request: HttpRequest, id: UUID, name: str) -> HttpResponse:
         "menus": _menus(request.user, method, gene_list, found, inputs),
         "has_references": bool(found),
         "has_match": any(fit.share for fit in found),
-        "fieldset": options,
+        "fields": [
+            _with_sources(each, found) if each.option.name == "source" else each for each in options.fields
+        ],
         "error": error,
     }
     return render(request, "references/analyse.html", context, status=422 if error else 200)
@@ -104,6 +106,11 @@ def _menus(
             named = [(str(reference.id), reference.name) for reference in held]
             menus.append((each.name, *_FURTHER[each.name], [("", "Whichever fits"), *named, (NONE, "None")]))
     return [Menu(*menu, chosen.get(menu[0], "")) for menu in menus]
+
+
+def _with_sources(field: Field, found: list[Fit]) -> Field:
+    sources = {source for fit in found if fit.share for source in fit.reference.facts["sources"]}
+    return replace(field, choices=[Choice(source, source) for source in sorted(sources)], blank="All")
 
 
 def _describe(fit: Fit) -> str:

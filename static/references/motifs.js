@@ -19,7 +19,7 @@ const known = {
       "span",
       {},
       `${motif.known_name} `,
-      element("small", {}, `r ${motif.known_similarity.toFixed(2)}`),
+      element("small", {}, `r\u00a0${motif.known_similarity.toFixed(2)}`),
     ),
 };
 
@@ -32,7 +32,7 @@ const listing = table(part("table"), {
     {
       title: "Motif",
       value: (motif) => motif.consensus,
-      render: (motif) => element("code", {}, spaced(motif.consensus)),
+      render: (motif) => element("span", {}, element("code", {}, spaced(motif.consensus)), ...caveat(motif)),
     },
     { title: "Logo", render: smallLogo },
     { title: "Genes", value: (motif) => motif.genes, numeric: true, descending: true },
@@ -51,6 +51,11 @@ function spaced(word) {
   return word.replace(/N{4,}/g, (gap) => `(N${gap.length})`);
 }
 
+/** The nearest misses are listed too, and their logos look as convincing as any. */
+function caveat({ q }) {
+  return q >= SIGNIFICANT ? [" ", element("small", { className: "badge" }, "not significant")] : [];
+}
+
 function captioned(caption, picture) {
   return element("figure", {}, picture, element("figcaption", {}, element("small", {}, caption)));
 }
@@ -65,7 +70,7 @@ function show(word) {
     logos.push(captioned(caption, logo(word.known_shares, `Logo of ${word.known_name}`, LARGE)));
   }
   part("motif").replaceChildren(
-    element("h2", {}, spaced(word.consensus)),
+    element("h2", {}, spaced(word.consensus), ...caveat(word)),
     element("div", { className: "logos", hidden: !logos.length }, ...logos),
     facts([
       ["In the list", outOf(word.genes, word.list_size)],

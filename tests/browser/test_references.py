@@ -155,6 +155,7 @@ def test_gds507s_probes_lead_to_cytobands(owner_page, live_server, owner, real_d
     cytobands = page.get_by_role("option", name="gene_cytoband (matches").get_attribute("value")
     page.get_by_label("Annotations").select_option(cytobands)
     page.get_by_label("Background").select_option(label="The genes of GDS507")
+    page.get_by_label("Source").select_option("cytoband")
     run(page)
     expect(page.locator("[data-part=term] h2")).to_contain_text("19q")
     page.get_by_text("Ids left out").click()
