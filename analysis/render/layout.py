@@ -146,7 +146,8 @@ class Layout:
 
     def _choices(self, side: Side, millimetres: float | None) -> tuple[bool, ...]:
         """Whether to label a side, best first. Labels that cannot fit are not even measured."""
-        room = millimetres * MILLIMETRE if millimetres else self._longest
+        longest = LONGEST_SIDE * MILLIMETRE if self.spots else self._longest  # spots need the room anyway
+        room = millimetres * MILLIMETRE if millimetres else longest
         could_fit = len(side.shown) * self._whole_pixels(_LABEL_STEP * self.em) <= room
         return (True, False) if side.arrangement.labels and could_fit else (False,)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from analysis.dataset import Dataset, Positions, Sources
+from analysis.dataset import Dataset, Positions
 from analysis.spots.crops import has_crops, load_crops
 from analysis.spots.retrieval import Provenance
 
@@ -17,19 +17,14 @@ class CellSpots:
     """`dataset` comes from the retrieved one. `folders` hold the crops of the arrays that have scans."""
 
     def __init__(self, dataset: Dataset, provenance: Provenance, folders: Sequence[Path | None]) -> None:
-        self.provenance, self.shape = provenance, dataset.shape
+        self.provenance, self.shape = provenance.after_recipe(dataset), dataset.shape
         self.folders = [folder if has_crops(folder) else None for folder in folders]
-        self._genes, self._arrays = dataset.genes.sources, dataset.arrays.sources
-        self.scanned = [
-            any(self.folders[c] for c in self._arrays[array]) for array in range(len(dataset.arrays))
-        ]
+        columns = self.provenance.columns
+        self.scanned = [any(self.folders[c] for c in columns[array]) for array in range(len(dataset.arrays))]
 
     def behind(self, genes: Positions, array: int) -> tuple[Positions, Positions, Positions]:
         """Each spot's place among `genes`, and its row and column in the provenance. Good ones first."""
-        sources = self._genes.take(genes)
-        printed = self.provenance.rows.take(sources.positions)
-        rows = Sources(printed.starts[sources.starts], printed.positions)
-        columns = self._arrays[array]
+        rows, columns = self.provenance.rows.take(genes), self.provenance.columns[array]
         cell = np.repeat(np.arange(len(genes)), np.diff(rows.starts) * len(columns))
         row, column = np.repeat(rows.positions, len(columns)), np.tile(columns, len(rows.positions))
         order = np.lexsort((self.provenance.faults[row, column] != 0, cell))

@@ -29,12 +29,26 @@ class Provenance:
     """The matrices have a row for each printed spot, joined across prints, and a column for each array."""
 
     rows: Sources  # of these matrices, behind each gene of the dataset
+    columns: Sources  # and behind each of its arrays
     spots: NDArray[np.int32]  # the spot's position in its array, or −1 where that print lacks it
     values: NDArray[np.float32]  # also of the spots that were left out
     faults: Faults
     fault_names: list[str]
     keys: list[str]  # each array's
     swapped: list[bool]
+
+    def after_recipe(self, selected: Dataset) -> "Provenance":
+        """Of a dataset that was selected from this one's."""
+        rows, columns = (
+            _through(selected.genes.sources, self.rows),
+            _through(selected.arrays.sources, self.columns),
+        )
+        return replace(self, rows=rows, columns=columns)
+
+
+def _through(later: Sources, earlier: Sources) -> Sources:
+    taken = earlier.take(later.positions)
+    return Sources(taken.starts[later.starts], taken.positions)
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +109,14 @@ def retrieve(arrays: Sequence[Array], options: SpotOptions, limits: Limits | Non
             )
     keys = [array.header.key for array in arrays]
     provenance = Provenance(
-        dataset.genes.sources, spots, values.astype(np.float32), faults, fault_names(options), keys, swapped
+        dataset.genes.sources,
+        dataset.arrays.sources,
+        spots,
+        values.astype(np.float32),
+        faults,
+        fault_names(options),
+        keys,
+        swapped,
     )
     fresh = replace(dataset.genes, sources=Sources.identity(len(dataset.genes)))
     return Retrieved(replace(dataset, genes=fresh), provenance, notes)

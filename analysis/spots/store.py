@@ -18,6 +18,7 @@ from analysis.spots.retrieval import Provenance
 from analysis.store import FORMAT_VERSION, map_array
 
 _MATRICES = ("spots", "values", "faults")
+_SIDES = ("rows", "columns")
 
 
 class Contents(BaseModel, frozen=True):
@@ -63,7 +64,8 @@ def save_provenance(provenance: Provenance, folder: Path) -> None:
     folder.mkdir()
     for name in _MATRICES:
         np.save(folder / f"{name}.npy", getattr(provenance, name))
-    np.savez(folder / "rows.npz", starts=provenance.rows.starts, positions=provenance.rows.positions)
+    for side in _SIDES:
+        np.savez(folder / f"{side}.npz", **vars(getattr(provenance, side)))
     described = {name: getattr(provenance, name) for name in ("fault_names", "keys", "swapped")}
     (folder / "provenance.json").write_text(
         json.dumps({"format": FORMAT_VERSION, **described}), encoding="utf-8"
@@ -73,10 +75,11 @@ def save_provenance(provenance: Provenance, folder: Path) -> None:
 def load_provenance(folder: Path) -> Provenance:
     described = _described(folder / "provenance.json")
     del described["format"]
-    with np.load(folder / "rows.npz") as saved:
-        rows = Sources(saved["starts"], saved["positions"])
+    for side in _SIDES:
+        with np.load(folder / f"{side}.npz") as saved:
+            described[side] = Sources(**saved)
     described |= {name: map_array(folder / f"{name}.npy") for name in _MATRICES}
-    return Provenance(rows, **described)
+    return Provenance(**described)
 
 
 def _described(path: Path) -> dict:

@@ -8,13 +8,14 @@ from django.utils import timezone
 from analysis.formats.report import quoted
 from analysis.methods.method import Progress
 from analysis.selection import Recipe, Step
-from portal.datasets.derived import derive, source_revision, store_derived
+from portal.datasets.derived import derive, source_revision
 from portal.datasets.models import Dataset
 from portal.jobs.kinds import job_kind
 from portal.jobs.models import Job
 from portal.jobs.queue import submit
 from portal.results.forms import as_text
 from portal.results.work import file_stem
+from portal.spots.inheriting import store_selection
 
 if TYPE_CHECKING:
     from analysis.selection.apply import Selected
@@ -44,8 +45,7 @@ def _is_long(job: Job) -> bool:
 
 @job_kind(KEEP, _is_long)
 def keep(job: Job, progress: Progress) -> dict[str, Any]:
-    selected = _select(job, progress)
-    return store_derived(job, selected.dataset, progress, selected.notes)
+    return store_selection(job, source_revision(job.spec["source"]).reading, _select(job, progress), progress)
 
 
 @job_kind(WRITE, _is_long)

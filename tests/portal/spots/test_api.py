@@ -9,10 +9,12 @@ import pytest
 from django.urls import reverse
 from PIL import Image
 
+from analysis.selection import Recipe
 from portal.datasets.models import Dataset
 from portal.datasets.uploads import add_dataset
 from portal.jobs.kinds import is_long
 from portal.jobs.models import Job
+from portal.recipes.work import start_keeping
 from portal.spots import sets
 from portal.spots.models import CROP, ArraySet
 from tests.analysis.spots.slides import ORIGIN, PIXEL, colour_of, columns, numbered_scan, write_gpr
@@ -137,6 +139,18 @@ def test_a_dataset_stays_listed_with_its_arrays_after_a_failed_correction(as_own
     page = as_owner.get(array_set.get_absolute_url()).text
     assert dataset.get_absolute_url() in page
     assert "<td>median</td>" in page
+
+
+def test_a_kept_selection_remembers_its_spots(owner, as_owner, array_set):
+    dataset = retrieved_dataset(array_set)
+    for step in ({"step": "genes", "names": ["g2", "g5", "g9"]}, {"step": "arrays", "names": ["a1", "a2"]}):
+        kept = start_keeping(owner, dataset, Recipe.from_json([step]), "")
+        run_jobs()
+        dataset = Dataset.objects.get(pk=kept.pk)
+    result = make_result(dataset, genes="none", arrays="none")
+    [spot] = as_owner.get(reverse("spots:cell", args=[result.id]), {"gene": 2, "array": 1}).json()["spots"]
+    assert (spot["array"], spot["names"][0], spot["row"], spot["column"]) == ("a2", "g9", 2, 4)
+    assert spot["scan"]
 
 
 def test_a_result_outlives_its_arrays(as_owner, array_set):
