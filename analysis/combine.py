@@ -15,7 +15,8 @@ from analysis.dataset import Axis, Dataset, Positions
 from analysis.errors import InputError
 from analysis.limits import Limits
 from analysis.selection.names import is_id
-from analysis.selection.outcome import CHECK_SCALE, count_note, counted, library_sizes, listed
+from analysis.selection.outcome import CHECK_SCALE, library_sizes
+from analysis.wording import count_note, counted, listed
 
 SOURCE_ANNOTATION = "Dataset"
 
@@ -39,7 +40,7 @@ def combine(
         raise InputError("Choose at least two datasets to combine.")
     names, parts = _distinct([name for name, _ in named]), [dataset for _, dataset in named]
     if len({part.scale for part in parts}) > 1:
-        scales = "; ".join(f"{name!r} is {part.scale.label}" for name, part in zip(names, parts, strict=True))
+        scales = "; ".join(f"“{name}” is {part.scale.label}" for name, part in zip(names, parts, strict=True))
         raise InputError(f"These datasets are on different scales: {scales}. {CHECK_SCALE}")
     keys = _join_keys(parts)
     shared = _shared_ids(names, parts, keys, keep)
@@ -90,8 +91,8 @@ def _shared_ids(
         if ids[at].isdisjoint(others):
             own, first = (listed(parts[each].genes.ids[:3]) for each in (at, 0))
             raise InputError(
-                f"No gene id is in all of them: {names[at]!r} has ids like {own}, "
-                f"and {names[0]!r} like {first}. Choose the same kind of id in each."
+                f"No gene id is in all of them: “{names[at]}” has ids like {own}, "
+                f"and “{names[0]}” like {first}. Choose the same kind of id in each."
             )
     return set.intersection(*ids)
 
@@ -169,9 +170,9 @@ def _row_notes(names: Sequence[str], keys: Sequence[list[str]], places: Sequence
         repeated.update(key for key, count in kept.items() if key and count > 1)
         if lost := len(own) - kept.total():
             notes.append(
-                f"Left out {counted(lost, 'row')} of {name!r}, with no id or one that is not shared."
+                f"Left out {counted(lost, 'row')} of “{name}”, with no id or one that is not shared."
             )
         if kept[""]:
-            notes.append(f"Kept {counted(kept[''], 'row')} of {name!r} apart, for want of an id.")
+            notes.append(f"Kept {counted(kept[''], 'row')} of “{name}” apart, for want of an id.")
     sentence = "For {}, rows were paired in order and any left over kept. The collapse step merges them."
     return notes + count_note(len(repeated), "repeated id", sentence)

@@ -12,11 +12,12 @@ from analysis.dataset import Axis, Dataset
 from analysis.errors import InputError
 from analysis.formats import Reading, read_files
 from analysis.formats.options import ReadOptions
-from analysis.formats.report import ReadError, listed
+from analysis.formats.report import ReadError
 from analysis.methods.method import Input
 from analysis.methods.runner import InputFile, Loaded, Origin
 from analysis.selection import Recipe
 from analysis.sheets import attach, read_gene_list, read_sheet
+from analysis.wording import listed
 from concolor.options import flag, parse_options
 
 

@@ -11,7 +11,7 @@ from analysis.annotation.headings import meaning_of
 from analysis.annotation.id_map import IdMap
 from analysis.dataset import Mask, Positions
 from analysis.errors import InputError
-from analysis.formats.report import listed
+from analysis.wording import listed
 
 
 def match(ids: Sequence[str], genes: Genes, maps: Sequence[IdMap] = ()) -> Positions:

@@ -16,10 +16,10 @@ from analysis.annotation.text import Text
 from analysis.errors import InputError
 from analysis.formats.body import is_remark
 from analysis.formats.layout import commented_header
-from analysis.formats.report import listed
 from analysis.formats.table import Record, Table, find_header
 from analysis.limits import Limits
 from analysis.sheets.reading import table_sheet
+from analysis.wording import listed
 
 _TERM_IDS = {
     "GO": r"GO:\d{7}",

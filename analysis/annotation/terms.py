@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from analysis.annotation.genes import Genes, positions_in
 from analysis.dataset import Mask, Positions
 from analysis.errors import InputError
-from analysis.formats.report import listed
+from analysis.wording import listed
 
 Indices = NDArray[np.int32]
 

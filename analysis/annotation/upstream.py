@@ -13,7 +13,7 @@ from analysis.annotation.genes import ID, SYMBOL, SYNONYM, Genes
 from analysis.annotation.text import Text
 from analysis.dataset import Positions
 from analysis.errors import InputError
-from analysis.formats.report import listed
+from analysis.wording import listed
 
 OTHER = 4  # the code of a base that is none of A, C, G and T, which are 0 to 3
 LONGEST = 50_000  # bases; anything longer is a chromosome

@@ -10,12 +10,14 @@ from PIL import Image, ImageDraw
 from analysis.components.pca import Components
 from analysis.dataset import Axis, Dataset, Floats
 from analysis.formats import write_table
-from analysis.methods.heatmap_files import VIEW_FOLDER
+from analysis.heatmap import Heatmap
+from analysis.methods.heatmap_files import VIEW_FOLDER, write_view
 from analysis.render.palettes import BLANK, CATEGORIES, RAMP
 from analysis.render.tracks import default_tracks, track
 
 _NO_VALUE = "#c9cbcc"
 _THUMBNAIL = (480, 256)
+_LEADING = 100  # genes of a component that the page offers as a list
 _DOT = 6  # pixels of radius
 
 
@@ -33,16 +35,18 @@ def write_components(dataset: Dataset, found: Components, folder: Path) -> None:
     first = min(
         default_tracks(arrays), key=lambda name: track(arrays, name).colours.count(BLANK), default=None
     )
+    leading = np.argsort(-np.abs(found.loadings), axis=0, kind="stable")[:_LEADING]
     shown = {
         "arrays": list(arrays.ids),
         "scores": found.scores.T.tolist(),
         "shares": found.shares.tolist(),
+        "leading": [[dataset.genes.ids[gene] for gene in genes] for genes in leading.T.tolist()],
         "annotations": annotations,
         "colour_by": first,
         "ramp": RAMP[::127],
     }
+    write_view(Heatmap(dataset), folder)  # the values and the background of a gene list
     view = folder / VIEW_FOLDER
-    view.mkdir()
     (view / "components.json").write_text(json.dumps(shown, allow_nan=False), encoding="utf-8")
     colours = track(arrays, first).colours if first else [CATEGORIES[0]] * len(arrays)
     _thumbnail(found.scores, list(colours)).save(view / "thumbnail.png")

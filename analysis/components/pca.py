@@ -17,7 +17,8 @@ from analysis.compute import in_parallel
 from analysis.dataset import Dataset, Floats, Positions
 from analysis.errors import InputError
 from analysis.partitions.points import on_one_thread
-from analysis.selection.outcome import counted, listed_arrays, unlogged_note
+from analysis.selection.outcome import listed_arrays, unlogged_note
+from analysis.wording import counted
 
 MOST_ARRAYS = 10_000
 _AMPLE_OVERLAP = 100  # genes. A half-failed array is just what the plot should show, so the bar is low.

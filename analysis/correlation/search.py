@@ -21,7 +21,7 @@ from analysis.dataset import Axis, Dataset, Floats, Positions
 from analysis.errors import InputError
 from analysis.scale import Scale
 from analysis.selection.names import is_id, pick_genes
-from analysis.selection.outcome import counted
+from analysis.wording import counted
 
 _BLOCK_CELLS = 2**16  # stays in cache between being copied and being measured
 

@@ -16,10 +16,11 @@ import polars as pl
 from analysis.dataset import Floats
 from analysis.errors import InputError
 from analysis.formats.cells import NUMBER_LIKE, Notation, as_typed, is_sentence
-from analysis.formats.report import ReadError, quoted
+from analysis.formats.report import ReadError
 from analysis.formats.table import Record, Table
 from analysis.formats.text import count_byte
 from analysis.formats.upload import BLOCK_BYTES
+from analysis.wording import quoted
 
 _WIDEST_FOR_POLARS = 10_000
 _BATCH_CELLS = 500_000

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from analysis.errors import InputError
-from analysis.formats.report import quoted
 from analysis.formats.writing import Labelled, id_column, weights_of, write_plain_lines
 from analysis.heatmap import Heatmap
 from analysis.tree import Tree
+from analysis.wording import quoted
 
 if TYPE_CHECKING:
     from analysis.formats.table import Record, Table

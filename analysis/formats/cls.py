@@ -3,8 +3,8 @@
 import re
 
 from analysis.errors import InputError
-from analysis.formats.report import quoted
 from analysis.formats.upload import File
+from analysis.wording import quoted
 
 _START = re.compile(rb"(\xef\xbb\xbf)?\s*(\d+[ \t]+\d+[ \t]+1\s*[\r\n]#|#numeric\s)")
 

@@ -15,7 +15,8 @@ from analysis.formats.layout import Layout
 from analysis.formats.measures import choose_measure
 from analysis.formats.non_samples import set_aside_by_content, set_aside_by_name
 from analysis.formats.options import ReadOptions
-from analysis.formats.report import Column, ReadError, Role, listed, quoted
+from analysis.formats.report import Column, ReadError, Role
+from analysis.wording import listed, quoted
 
 CALLS = {"p": True, "present": True, "a": False, "absent": False, "m": False, "marginal": False}
 CALLS |= {"nc": False, "no call": False}

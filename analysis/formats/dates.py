@@ -6,7 +6,7 @@ from collections import Counter
 
 import polars as pl
 
-from analysis.formats.report import listed
+from analysis.wording import listed
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _NAMED = "|".join(_MONTHS)

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from analysis.formats.report import ReadError, quoted
+from analysis.formats.report import ReadError
+from analysis.wording import quoted
 
 _EITHER = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234 is a thousand and more, or one and a bit
 _WITH_POINT = re.compile(r"[-+−]?(?:[\d, '’\xa0\u202f]*\.\d+(?:[eE][-+]?\d+)?|\d+(?:,\d{3}){2,})")

@@ -18,10 +18,11 @@ from xml.sax.saxutils import escape
 from analysis.dataset import Dataset
 from analysis.errors import InputError
 from analysis.formats.excel_size import check_size
-from analysis.formats.report import ReadError, listed, quoted
+from analysis.formats.report import ReadError
 from analysis.formats.table import Table
 from analysis.formats.upload import DAMAGED, File, Upload
 from analysis.formats.writing import Labelled, blocks_of, heading_rows, plain_margins
+from analysis.wording import listed, quoted
 
 SAMPLE_SHEET = "Sample sheet"
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_TEXT = 1_048_576, 16_384, 32_767

@@ -9,8 +9,8 @@ import numpy as np
 
 from analysis.dataset import Axis, Dataset
 from analysis.formats.headings import words_of
-from analysis.formats.report import quoted
 from analysis.limits import Limits
+from analysis.wording import quoted
 
 Label = TypeVar("Label")
 _GENES = re.compile(

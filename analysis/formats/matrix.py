@@ -18,11 +18,12 @@ from analysis.formats.decimals import decimal_mark
 from analysis.formats.headings import GENE_NAME, SAMPLE_NAME
 from analysis.formats.layout import ARRAY_ROWS, Layout
 from analysis.formats.options import ReadOptions
-from analysis.formats.report import Column, ReadError, Report, Role, listed, quoted
+from analysis.formats.report import Column, ReadError, Report, Role
 from analysis.formats.summary_rows import summary_rows
 from analysis.formats.table import Table, first_rows
 from analysis.limits import Limits
 from analysis.scale import Scale
+from analysis.wording import listed, quoted
 
 _MAXQUANT = ("LFQ intensity ", "Intensity ", "Reporter intensity ")
 _SYMBOL_HEADING = re.compile(r"symbol|gene|name", re.IGNORECASE)

@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 
 from analysis.formats.candidate import Candidate
-from analysis.formats.report import quoted
+from analysis.wording import quoted
 
 # The best to analyse comes first.
 _MEASURES = (

@@ -14,10 +14,11 @@ from analysis.formats.layout import Layout, headerless
 from analysis.formats.matrix import read_matrix
 from analysis.formats.options import ReadOptions
 from analysis.formats.recognition import find_layout
-from analysis.formats.report import ReadError, Report, listed, quoted
+from analysis.formats.report import ReadError, Report
 from analysis.formats.table import Table
 from analysis.limits import Limits
 from analysis.scale import Scale
+from analysis.wording import listed, quoted
 
 STAR = "STAR gene counts"
 # The heading that gives a program away, its format, and the heading of its values.

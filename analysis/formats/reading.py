@@ -19,7 +19,7 @@ from analysis.formats.long import widened
 from analysis.formats.matrix import Matrix, read_matrix
 from analysis.formats.options import ReadOptions
 from analysis.formats.recognition import find_layout
-from analysis.formats.report import ReadError, Report, listed, quoted
+from analysis.formats.report import ReadError, Report
 from analysis.formats.scales import infer_scale
 from analysis.formats.table import START, Table, open_text
 from analysis.formats.upload import File, Upload
@@ -28,6 +28,7 @@ from analysis.limits import Limits
 from analysis.sheets import Sheet, attach
 from analysis.sheets.reading import cls_sheet, table_sheet
 from analysis.tree import Tree
+from analysis.wording import listed, quoted
 
 Paths = str | Path | Iterable[str | Path]
 _NOT_DATA = re.compile(

@@ -18,10 +18,11 @@ from analysis.formats.layout import (
 )
 from analysis.formats.options import ReadOptions
 from analysis.formats.pcl import recognise_pcl
-from analysis.formats.report import ReadError, quoted
+from analysis.formats.report import ReadError
 from analysis.formats.res import is_res, res_layout
 from analysis.formats.table import SEPARATORS, Record, Table, find_header, first_rows, usual_width
 from analysis.formats.tiers import join_tiers, row_above
+from analysis.wording import quoted
 
 
 def find_layout(table: Table, options: ReadOptions) -> Layout:

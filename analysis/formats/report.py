@@ -51,12 +51,3 @@ class ReadError(InputError):
         self.option = option
         self.value = value
         self.report = Report()
-
-
-def quoted(text: str) -> str:
-    return f"“{text[:60]}…”" if len(text) > 60 else f"“{text}”"
-
-
-def listed(names: list[str], most: int = 6) -> str:
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(map(quoted, names[:most])) + more

@@ -11,7 +11,7 @@ import polars as pl
 from analysis.dataset import Axis, Dataset, Floats
 from analysis.errors import InputError
 from analysis.formats.cells import MISSING, NUMBER_LIKE, as_plain_text
-from analysis.formats.report import listed
+from analysis.wording import listed
 
 Labelled = Sequence[tuple[str, Sequence[str]]]  # headings can repeat, so they are no keys
 _BLOCK_CELLS = 2_000_000

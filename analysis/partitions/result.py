@@ -17,7 +17,7 @@ from analysis.methods.method import Progress
 from analysis.partitions.find import Partitions, partition
 from analysis.partitions.options import KMeans, Som
 from analysis.selection.names import pick_genes
-from analysis.selection.outcome import counted
+from analysis.wording import counted
 
 _OTHER = {"genes": "arrays", "arrays": "genes"}
 

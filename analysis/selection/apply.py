@@ -6,9 +6,10 @@ import numpy as np
 
 from analysis.dataset import Dataset
 from analysis.errors import InputError
-from analysis.selection.outcome import Outcome, counted
+from analysis.selection.outcome import Outcome
 from analysis.selection.recipe import Recipe, step_error
 from analysis.selection.step import Step
+from analysis.wording import counted
 
 
 @dataclass(frozen=True)

@@ -21,9 +21,9 @@ def remove_batch(dataset: Dataset, step: RemoveBatch) -> Outcome:
     batch_names, batches = array_groups(dataset.arrays, step.by)
     group_names, groups = array_groups(dataset.arrays, step.keep)
     if len(batch_names) == 1:
-        return Outcome(dataset, [f"All arrays have the same {step.by!r}, so there was no batch to remove."])
+        return Outcome(dataset, [f"All arrays have the same “{step.by}”, so there was no batch to remove."])
     if len(batch_names) == len(batches):
-        raise InputError(f"every array has its own {step.by!r}, so removing it would leave no differences.")
+        raise InputError(f"every array has its own “{step.by}”, so removing it would leave no differences.")
     kept = len(group_names)
     if kept + len(batch_names) > _MAX_TERMS:
         raise InputError(
@@ -32,7 +32,7 @@ def remove_batch(dataset: Dataset, step: RemoveBatch) -> Outcome:
     in_group, in_batch = np.eye(kept)[groups], np.eye(len(batch_names))[batches]
     design = np.column_stack((np.ones(len(groups)), in_group[:, 1:], in_batch[:, :-1] - in_batch[:, -1:]))
     if np.linalg.matrix_rank(design) < design.shape[1]:
-        raise InputError(f"{step.by!r} is confounded with {step.keep!r}: their effects cannot be told apart.")
+        raise InputError(f"“{step.by}” is confounded with “{step.keep}”: their effects cannot be told apart.")
     gram = design.T @ design
 
     def correct(block: Floats, out: Floats) -> None:

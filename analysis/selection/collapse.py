@@ -8,8 +8,9 @@ import numpy as np
 from analysis.dataset import Axis, Dataset, Floats, Positions, Sources
 from analysis.selection.moments import row_moments, row_quantiles
 from analysis.selection.names import annotation, is_id
-from analysis.selection.outcome import Outcome, count_note, counted, remember_library_sizes, with_values
+from analysis.selection.outcome import Outcome, remember_library_sizes, with_values
 from analysis.selection.transform_steps import Collapse
+from analysis.wording import count_note, counted
 
 _FORMER_IDS = "Collapsed from"
 

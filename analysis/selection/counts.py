@@ -21,7 +21,6 @@ from analysis.selection.outcome import (
     CHECK_SCALE,
     Outcome,
     Tested,
-    counted,
     keep_genes,
     library_sizes,
     listed_arrays,
@@ -29,6 +28,7 @@ from analysis.selection.outcome import (
 )
 from analysis.selection.tmm import tmm_factors
 from analysis.selection.transform_steps import LogCpm
+from analysis.wording import counted
 
 _LARGE_GROUP, _SHARE_OF_LARGE_GROUP = 10, 0.7
 _FEW_GENES_FOR_TMM = 200

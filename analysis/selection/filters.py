@@ -7,15 +7,8 @@ from analysis.errors import InputError
 from analysis.scale import Scale
 from analysis.selection import filter_steps as steps
 from analysis.selection.moments import by_rows, column_moments, column_quantiles, count_in_rows, row_moments
-from analysis.selection.outcome import (
-    CHECK_SCALE,
-    Outcome,
-    Tested,
-    count_note,
-    keep_genes,
-    listed_arrays,
-    negative_share,
-)
+from analysis.selection.outcome import CHECK_SCALE, Outcome, Tested, keep_genes, listed_arrays, negative_share
+from analysis.wording import count_note
 
 
 def present(dataset: Dataset, step: steps.Present) -> Outcome:

@@ -6,8 +6,9 @@ from analysis.clustering.neighbours import nearest
 from analysis.dataset import Dataset, Floats, Mask
 from analysis.errors import InputError
 from analysis.selection.moments import column_moments, row_moments
-from analysis.selection.outcome import TOO_LARGE, Outcome, count_note, listed_arrays, with_values
+from analysis.selection.outcome import TOO_LARGE, Outcome, listed_arrays, with_values
 from analysis.selection.transform_steps import Impute
+from analysis.wording import count_note
 
 _CELLS_AT_ONCE = 2**16
 _LARGEST_SQUARABLE = 1e150

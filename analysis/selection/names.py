@@ -9,7 +9,8 @@ import numpy as np
 from analysis.dataset import Axis, Dataset, Positions
 from analysis.errors import InputError
 from analysis.selection import filter_steps as steps
-from analysis.selection.outcome import Outcome, counted, keep_genes, listed
+from analysis.selection.outcome import Outcome, keep_genes
+from analysis.wording import counted, listed, quoted
 
 _PLACEHOLDERS = frozenset(
     {"", "none", "empty", "blank", "null", "na", "n/a", "#n/a", "<na>", "nan", "unknown"}
@@ -67,8 +68,8 @@ def annotation(axis: Axis, name: str) -> Sequence[str]:
         if heading in columns and _fold(heading) == _fold(name):
             return columns[heading]
     if not axis.annotations:
-        raise InputError(f"there is no annotation {name!r:.60}, nor any other. Add a sheet that has it.")
-    raise InputError(f"there is no annotation {name!r:.60}. There are: {listed([*axis.annotations], 30)}.")
+        raise InputError(f"there is no annotation {quoted(name)}, nor any other. Add a sheet that has it.")
+    raise InputError(f"there is no annotation {quoted(name)}. There are: {listed([*axis.annotations], 30)}.")
 
 
 def array_groups(arrays: Axis, by: str | None) -> tuple[list[str], Positions]:
@@ -77,7 +78,9 @@ def array_groups(arrays: Axis, by: str | None) -> tuple[list[str], Positions]:
         return [""], np.zeros(len(arrays), np.int64)
     labels = [label.strip() for label in annotation(arrays, by)]
     if blank := [name for name, label in zip(arrays.ids, labels, strict=True) if label in ("", "NA")]:
-        raise InputError(f"{by!r} is not given for {listed(blank)}. Fill it in, or leave those arrays out.")
+        raise InputError(
+            f"{quoted(by)} is not given for {listed(blank)}. Fill it in, or leave those arrays out."
+        )
     places = {name: place for place, name in enumerate(sorted(set(labels), key=_natural))}
     return list(places), np.array([places[label] for label in labels], np.int64)
 

@@ -9,6 +9,7 @@ import numpy as np
 from analysis.dataset import Dataset, Floats, Mask, Positions
 from analysis.errors import InputError
 from analysis.selection.moments import column_sums
+from analysis.wording import listed
 
 CHECK_SCALE = "If the scale was inferred wrongly, correct it on the dataset's page or with --scale."
 TOO_LARGE = "the values are too large to compute with. Put a clip or log2 step before it."
@@ -72,20 +73,6 @@ def unlogged_note(dataset: Dataset, action: str) -> list[str]:
     return [f"{action} is meant for log values, and the scale here is {dataset.scale.label}."]
 
 
-def counted(count: int | np.integer, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def count_note(count: int | np.integer, noun: str, sentence: str) -> list[str]:
-    """The sentence, with "3 genes" in place of its {}; nothing for a count of 0."""
-    return [sentence.format(counted(count, noun))] if count else []
-
-
 def listed_arrays(dataset: Dataset, chosen: Mask) -> str:
     """Empty if none is chosen."""
     return listed(list(compress(dataset.arrays.ids, chosen)))
-
-
-def listed(names: Sequence[str], most: int = 8) -> str:
-    shown = ", ".join(f"{name!r:.60}" for name in names[:most])
-    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"

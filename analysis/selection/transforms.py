@@ -22,12 +22,12 @@ from analysis.selection.outcome import (
     TOO_LARGE,
     Outcome,
     Tested,
-    count_note,
     negative_share,
     sample_of,
     unlogged_note,
     with_values,
 )
+from analysis.wording import count_note
 
 _CENTERING_ROUNDS = 10
 _CENTERED_ENOUGH = 0.01
@@ -100,7 +100,7 @@ def zero_time(dataset: Dataset, step: steps.ZeroTime) -> Outcome:
         columns = np.flatnonzero(at_zero & (series == number))
         if not len(columns):
             raise InputError(
-                f"the series {name!r} has no time-zero array. Name one, or leave the series out."
+                f"the series “{name}” has no time-zero array. Name one, or leave the series out."
             )
         baselines[:, number] = row_moments(dataset.values.take(columns, axis=1)).mean
     values = dataset.values - baselines.take(series, axis=1)
@@ -115,7 +115,7 @@ def _time_zero_arrays(dataset: Dataset, step: steps.ZeroTime) -> Mask:
         return np.isin(np.arange(len(dataset.arrays)), pick_arrays(dataset.arrays, step.arrays))
     at_zero = np.array([bool(_ZERO.fullmatch(time)) for time in annotation(dataset.arrays, step.time)])
     if not at_zero.any():
-        raise InputError(f"no array has 0 as its {step.time!r}. Name the time-zero arrays instead.")
+        raise InputError(f"no array has 0 as its “{step.time}”. Name the time-zero arrays instead.")
     return at_zero
 
 

@@ -13,8 +13,8 @@ from dataclasses import dataclass, replace
 from analysis.dataset import Axis
 from analysis.errors import InputError
 from analysis.formats.cells import MISSING, NUMBER_LIKE, distinct_names
-from analysis.formats.report import listed, quoted
 from analysis.sheets.sheet import Sheet
+from analysis.wording import listed, quoted
 
 _FILE_ENDING = re.compile(
     r"([._-]?(aligned|readspergene|\.(sortedbycoord|sorted|out|tab|gz|cel|bam|sam|f(ast)?q|gpr|spot|txt|tsv|csv"

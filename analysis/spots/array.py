@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from analysis.dataset import Floats
 from analysis.errors import InputError
 from analysis.formats.cells import MISSING, Notation
-from analysis.formats.report import listed, quoted
+from analysis.wording import listed, quoted
 
 LINE = "\tline"  # heads the line numbers; no heading in a file holds a tab
 _NO_NUMBER = MISSING | {"error", "inf", "-inf", "1.#inf", "-1.#inf", "1.#qnan", "-1.#ind"}

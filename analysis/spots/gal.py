@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 
 from analysis.errors import InputError
-from analysis.formats.report import listed
 from analysis.spots.scanner_file import ScannerFile
+from analysis.wording import listed
 
 PLACE = ["block", "row", "column"]
 

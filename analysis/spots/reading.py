@@ -14,7 +14,6 @@ from analysis.compute import in_parallel
 from analysis.errors import InputError
 from analysis.formats.cells import distinct_names
 from analysis.formats.foreign import is_image, is_scanner_file
-from analysis.formats.report import listed
 from analysis.formats.text import as_utf8
 from analysis.formats.upload import File, Upload
 from analysis.limits import Limits
@@ -22,6 +21,7 @@ from analysis.spots.array import Array, Geometry, Header, find_heading, stem_of
 from analysis.spots.gal import PLACE, ArrayList, list_for
 from analysis.spots.scanner_file import GAL, ScannerFile, open_scanner_file
 from analysis.spots.scanners import DIALECTS, USUAL_PIXEL
+from analysis.wording import listed
 
 POSITION = "Position"  # heads the ids of spots that nothing names
 _SIGNALS = ["red", "green", "red_background", "green_background"]

@@ -11,7 +11,6 @@ from analysis.combine import combine
 from analysis.compute import in_parallel
 from analysis.dataset import Axis, Dataset, Positions, Sources
 from analysis.errors import InputError
-from analysis.formats.report import listed, quoted
 from analysis.limits import Limits
 from analysis.scale import Scale
 from analysis.selection.collapse import collapse
@@ -20,6 +19,7 @@ from analysis.spots.array import Array, base_name, stem_of
 from analysis.spots.measuring import Faults, Measured, fault_names, measure, scale_of
 from analysis.spots.options import SpotOptions
 from analysis.spots.printing import Print, prints_of
+from analysis.wording import listed, quoted
 
 _NOT_ANNOTATIONS = ("controltype", "sequence type")
 

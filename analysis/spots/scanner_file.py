@@ -15,8 +15,9 @@ from analysis.dataset import Floats
 from analysis.errors import InputError
 from analysis.formats.cells import distinct_names
 from analysis.formats.decimals import decimal_mark
-from analysis.formats.report import ReadError, quoted
+from analysis.formats.report import ReadError
 from analysis.spots.array import LINE, as_numbers, as_text, find_heading, fold
+from analysis.wording import quoted
 
 GENEPIX, AGILENT, SMD, SCANALYZE, SPOT, GAL = "GenePix", "Agilent", "SMD", "ScanAlyze", "Spot", "GAL"
 

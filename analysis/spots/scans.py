@@ -12,9 +12,9 @@ from PIL import Image, ImageSequence
 
 from analysis.dataset import Floats
 from analysis.errors import InputError
-from analysis.formats.report import listed
 from analysis.spots.array import Array, Header
 from analysis.spots.pairing import stated_channel
+from analysis.wording import listed
 
 MOST_PIXELS = 150_000_000  # a whole slide at 3 µm
 _MOST_PAGES = 16

@@ -8,13 +8,13 @@ import numpy as np
 from analysis.compute import kernel
 from analysis.dataset import Dataset, Floats, Positions
 from analysis.selection.moments import by_rows
-from analysis.selection.outcome import count_note
 from analysis.statistics.balance import imbalances
 from analysis.statistics.findings import Findings, discoveries, tested_columns, write_findings
 from analysis.statistics.groups import Design, design_of
 from analysis.statistics.logs import take_logs
 from analysis.statistics.moderation import moderate
 from analysis.statistics.options import CompareParams
+from analysis.wording import count_note
 
 
 def compare(dataset: Dataset, params: CompareParams) -> Findings:
@@ -49,7 +49,7 @@ def write_comparison(dataset: Dataset, params: CompareParams, folder: Path) -> l
     summary = {"groups": design.names, "sizes": sizes, "unbalanced": [*map(asdict, unbalanced)]}
     write_findings(findings, dataset.genes, folder, summary)
     groups = [f"{name} ({size:,})" for name, size in zip(design.names, sizes, strict=True)]
-    warnings = [f"{each.column!r} is unbalanced between the groups. {each.detail}" for each in unbalanced]
+    warnings = [f"“{each.column}” is unbalanced between the groups. {each.detail}" for each in unbalanced]
     if any(each.adjust or each.subset for each in unbalanced):
         warnings.append("To allow for an unbalanced column, give it as the batch or the subset option.")
     outcome = f" Genes {discoveries(findings.columns)}" if design.model.residual_df else ""

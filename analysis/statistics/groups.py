@@ -9,9 +9,9 @@ import numpy as np
 from analysis.dataset import Axis, Positions
 from analysis.errors import InputError
 from analysis.selection.names import annotation, array_groups, pick_arrays
-from analysis.selection.outcome import counted, listed
 from analysis.statistics.linear import Model
 from analysis.statistics.options import CompareParams
+from analysis.wording import counted, listed
 
 MOST_GROUPS = 100
 MOST_TERMS = 200
@@ -49,7 +49,7 @@ def design_of(arrays: Axis, params: CompareParams) -> Design:
     for column in params.subset:
         before, members = sum(map(len, members.values())), _shared(arrays, members, column)
         if lost := before - sum(map(len, members.values())):
-            notes.append(f"Left out {counted(lost, 'array')} whose {column!r} does not occur in every group.")
+            notes.append(f"Left out {counted(lost, 'array')} whose “{column}” does not occur in every group.")
     columns = np.concatenate([*members.values()])
     if twice := [arrays.ids[at] for at in np.flatnonzero(np.bincount(columns) > 1).tolist()]:
         raise InputError(f"An array can be in only one group, and these are in two: {listed(twice)}.")
@@ -75,11 +75,11 @@ def _members(arrays: Axis, params: CompareParams) -> dict[str, Positions]:
         members |= {name: found for name, found in others.items() if not np.isin(found, taken).any()}
     if len(members) < 2:
         raise InputError(
-            f"Two different groups are needed, and {params.by!r} gives {listed([*members]) or 'none'}."
+            f"Two different groups are needed, and “{params.by}” gives {listed([*members]) or 'none'}."
         )
     if len(members) > MOST_GROUPS:
         raise InputError(
-            f"{params.by!r} has {len(members):,} groups, and at most {MOST_GROUPS} can be compared."
+            f"“{params.by}” has {len(members):,} groups, and at most {MOST_GROUPS} can be compared."
         )
     return members
 
@@ -102,7 +102,7 @@ def _shared(arrays: Axis, members: dict[str, Positions], column: str) -> dict[st
     levels = labelled_groups(arrays, column).values()
     shared = [level for level in levels if all(np.isin(level, found).any() for found in members.values())]
     if not shared:
-        raise InputError(f"No value of {column!r} occurs in every group, so there is no subset to compare.")
+        raise InputError(f"No value of “{column}” occurs in every group, so there is no subset to compare.")
     return {name: np.intersect1d(found, np.concatenate(shared)) for name, found in members.items()}
 
 
@@ -112,7 +112,7 @@ def _levels(arrays: Axis, column: str) -> Positions:
         levels[found] = level
     if blank := [arrays.ids[at] for at in np.flatnonzero(levels < 0).tolist()]:
         raise InputError(
-            f"{column!r} is not given for {listed(blank)}. Fill it in, or leave those arrays out."
+            f"“{column}” is not given for {listed(blank)}. Fill it in, or leave those arrays out."
         )
     return levels
 

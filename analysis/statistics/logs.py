@@ -11,11 +11,12 @@ from analysis.selection import Recipe, Step
 from analysis.selection.apply import run_step
 from analysis.selection.filter_steps import Expressed
 from analysis.selection.moments import column_sums
-from analysis.selection.outcome import CHECK_SCALE, count_note, library_sizes, sample_of
+from analysis.selection.outcome import CHECK_SCALE, library_sizes, sample_of
 from analysis.selection.tmm import tmm_factors
 from analysis.selection.transform_steps import Center, Clip, Log2, LogCpm
 from analysis.statistics.linear import Fit, Model, fit_genes
 from analysis.statistics.voom import fit_with_weights, log_counts_per_million
+from analysis.wording import count_note
 
 _FLOORS = {Scale.INTENSITY: 20.0, Scale.TPM: 1.0}
 

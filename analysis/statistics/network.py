@@ -14,12 +14,12 @@ from analysis.render.arrange import cut
 from analysis.selection import Recipe
 from analysis.selection.moments import row_moments
 from analysis.selection.names import annotation, is_id, pick_genes
-from analysis.selection.outcome import count_note, counted, listed
 from analysis.statistics.groups import labelled_groups
 from analysis.statistics.logs import take_logs
 from analysis.statistics.options import NetworkParams
 from analysis.statistics.parents import parent_chances
 from analysis.statistics.times import times_of
+from analysis.wording import count_note, counted, listed
 
 CAVEAT = "Edges are hypotheses: that one profile helps to predict another is no proof of regulation."
 MOST_PAIRS = 4_000_000
@@ -140,7 +140,7 @@ def _nodes(
             modules.setdefault(label.strip(), []).append(gene)
     if len(modules) < 2:
         raise InputError(
-            f"A network needs two modules, and {params.modules!r} gives {listed([*modules]) or 'none'}."
+            f"A network needs two modules, and “{params.modules}” gives {listed([*modules]) or 'none'}."
         )
     notes += count_note(len(genes) - sum(map(len, modules.values())), "gene", "Left out {} of no module.")
     return [*modules], [np.array(found) for found in modules.values()]

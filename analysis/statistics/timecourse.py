@@ -15,7 +15,6 @@ from scipy.interpolate import BSpline
 from analysis.dataset import Axis, Dataset, Floats, Mask, Positions
 from analysis.errors import InputError
 from analysis.selection.moments import row_moments
-from analysis.selection.outcome import count_note, listed
 from analysis.statistics.findings import Findings, discoveries, tested_columns, write_findings
 from analysis.statistics.groups import MOST_TERMS, labelled_groups
 from analysis.statistics.linear import Model
@@ -24,6 +23,7 @@ from analysis.statistics.moderation import moderate
 from analysis.statistics.options import TimeCourseParams
 from analysis.statistics.shapes import shapes_of
 from analysis.statistics.times import times_of
+from analysis.wording import count_note, listed
 
 _USUAL_DF = 4
 _LEAST_RESIDUAL_DF = 2
@@ -86,7 +86,7 @@ def courses_of(arrays: Axis, params: TimeCourseParams) -> Courses:
     timed = {name: found[~np.isnan(times.values[found])] for name, found in members.items()}
     members = {name: at[np.argsort(times.values[at], kind="stable")] for name, at in timed.items() if len(at)}
     if params.by and len(members) < 2:
-        raise InputError(f"Two groups are needed, and {params.by!r} gives {listed([*members]) or 'none'}.")
+        raise InputError(f"Two groups are needed, and “{params.by}” gives {listed([*members]) or 'none'}.")
     distinct = {name: len(set(times.values[at])) for name, at in members.items()}
     if min(distinct.values(), default=0) < 2:
         short = listed([name for name, count in distinct.items() if count < 2 and name]) or "the arrays"

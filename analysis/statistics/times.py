@@ -8,8 +8,8 @@ import numpy as np
 from analysis.dataset import Axis, Floats
 from analysis.errors import InputError
 from analysis.selection.names import annotation
-from analysis.selection.outcome import listed
 from analysis.statistics.groups import is_blank
+from analysis.wording import listed
 
 _UNITS = {  # each in seconds, and its spellings
     "s": (1, r"s|secs?|seconds?|\"|''"),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 from analysis.errors import InputError
-from analysis.formats.report import listed, quoted
+from analysis.wording import listed, quoted
 from portal.datasets.derived import derive
 from portal.datasets.models import Dataset
 

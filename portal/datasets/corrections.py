@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from django.http import QueryDict
 
 from analysis.errors import InputError
-from analysis.formats.report import Column, Report, quoted
+from analysis.formats.report import Column, Report
+from analysis.wording import quoted
 from portal.datasets.models import Revision
 from portal.datasets.texts import load_text
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from pydantic import BaseModel
 
 from analysis.errors import InputError
-from analysis.formats.report import quoted
+from analysis.wording import quoted
 from portal.datasets.models import Dataset, Revision, Side
 from portal.datasets.revisions import make_current, revising
 from portal.datasets.texts import keep_text, load_text

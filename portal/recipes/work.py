@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 from django.utils import timezone
 
-from analysis.formats.report import quoted
 from analysis.methods.method import Progress
 from analysis.selection import Recipe, Step
+from analysis.wording import quoted
 from portal.datasets.derived import derive, source_revision
 from portal.datasets.models import Dataset
 from portal.jobs.kinds import job_kind

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from analysis.errors import InputError
-from analysis.formats.report import listed
+from analysis.wording import listed
 from portal.datasets.models import Dataset
 from portal.datasets.sheets import editing, numbered
 from portal.owned import tidy_name

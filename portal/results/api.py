@@ -24,12 +24,12 @@ class JobIn(Schema, extra="forbid"):
     dataset: str | None = Field(
         None, description="A dataset's id. For a method on a gene list it is optional, and is the background."
     )
-    params: dict[str, Any] = Field({}, description="The method's options; unknown ones are refused.")
+    params: dict[str, Any] | None = Field(None, description="The method's options; unknown ones are refused.")
     recipe: list[dict[str, Any] | str] | None = Field(
         None, description="Steps from /api/steps, in order. Without any, the values are used as they are."
     )
-    inputs: dict[str, str] = Field(
-        {}, description="The method's further inputs, by id. A reference that is left out is picked to fit."
+    inputs: dict[str, str] | None = Field(
+        None, description="The method's further inputs, by id. A reference that is left out is picked to fit."
     )
 
 
@@ -82,7 +82,7 @@ def start_job(request: HttpRequest, wanted: JobIn) -> Job:
     """A job for a dataset that is still being read waits for it."""
     dataset = visible_or_404(request, Dataset, wanted.dataset) if wanted.dataset else None
     return start_method(
-        request.user, dataset, wanted.method, wanted.params, wanted.recipe or [], wanted.inputs
+        request.user, dataset, wanted.method, wanted.params or {}, wanted.recipe or [], wanted.inputs
     )
 
 

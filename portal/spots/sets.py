@@ -12,8 +12,8 @@ from django.core.files.storage import FileSystemStorage
 from django.db import transaction
 
 from analysis.errors import InputError
-from analysis.formats.report import quoted
 from analysis.spots.options import SpotOptions
+from analysis.wording import quoted
 from portal.datasets.derived import derive
 from portal.datasets.models import Dataset
 from portal.datasets.uploads import delete_dataset, storable_name

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from analysis.errors import InputError
-from analysis.formats.report import quoted
 from analysis.spots.array import Array
 from analysis.spots.crops import load_cropping
 from analysis.spots.store import load_array, load_contents
+from analysis.wording import quoted
 from portal.jobs.models import UNFINISHED
 from portal.spots.models import CROP, ArraySet
 

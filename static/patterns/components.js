@@ -1,12 +1,21 @@
 // The arrays along two principal components, coloured by an annotation.
 
-import { formatNumber, pageData } from "../plots/dom.js";
+import { counted, element, formatNumber, pageData } from "../plots/dom.js";
 import { rampLegend } from "../plots/legend.js";
 import { lines } from "../plots/lines.js";
 import { scatter } from "../plots/scatter.js";
+import { request } from "../portal/http.js";
 import { addressOf, fillFromAddress } from "./address.js";
 
-const { arrays, scores, shares, annotations, ramp, colour_by: colourBy } = pageData("components-data");
+const {
+  arrays,
+  scores,
+  shares,
+  leading,
+  annotations,
+  ramp,
+  colour_by: colourBy,
+} = pageData("components-data");
 const part = (id) => document.getElementById(id);
 const form = part("choices");
 const { across, up, colour, find } = form.elements;
@@ -52,6 +61,7 @@ function draw() {
   const ends = annotation?.kind === "numeric" ? annotation.legend.map(([text]) => text) : null;
   part("ramp").replaceChildren(ends ? rampLegend(ramp, ...ends, annotation.name) : "");
   part("ramp").hidden = !ends;
+  part("save").textContent = `Save the ${counted(leading[x].length, "gene")} that lead PC${x + 1}`;
   mark();
 }
 
@@ -62,6 +72,24 @@ function mark() {
   );
 }
 
+async function save() {
+  const { result, url } = part("save").dataset;
+  const name = `Leading PC${across.value}`;
+  const json = {
+    name,
+    note: `The largest loadings of PC${across.value}`,
+    result,
+    ids: leading[across.selectedIndex],
+  };
+  try {
+    const list = await (await request(url, { json })).json();
+    part("saved").replaceChildren("Saved as ", element("a", { href: list.page }, list.name));
+  } catch (error) {
+    part("saved").textContent = error.message;
+  }
+}
+
+part("save").addEventListener("click", save);
 for (const select of [across, up]) select.append(...titles.map((title, i) => new Option(title, i + 1)));
 fillFromAddress(form, { across: 1, up: Math.min(2, shares.length), colour: colourBy, find: "" });
 form.addEventListener("submit", (event) => event.preventDefault());

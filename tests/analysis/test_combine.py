@@ -24,7 +24,7 @@ def test_shared_ids_join_in_any_case_and_what_is_left_out_is_counted():
     assert dataset.genes.annotations == {"Name": ["", "bee"]}
     assert (dataset.arrays.ids, dataset.arrays.annotations) == (["x", "y"], {"Dataset": ["one", "two"]})
     assert dataset.library_sizes.tolist() == [6, 33]
-    assert "Left out 1 row of 'two'" in " ".join(combined.notes)
+    assert "Left out 1 row of “two”" in " ".join(combined.notes)
 
 
 def test_keeping_all_loses_no_row_and_joins_no_placeholder():
@@ -60,8 +60,8 @@ def test_ids_that_only_case_tells_apart_are_different_genes():
 @pytest.mark.parametrize(
     ("other", "options", "message"),
     [
-        (part(["a"], 1, scale=Scale.TPM), {}, "'one' is count; 'two' is TPM"),
-        (part(["z", ""], 1), {"keep": "all"}, "No gene id is in all.*'z'"),
+        (part(["a"], 1, scale=Scale.TPM), {}, "“one” is count; “two” is TPM"),
+        (part(["z", ""], 1), {"keep": "all"}, "No gene id is in all.*“z”"),
         (part(["a"], 1), {"max_cells": 1}, "limit"),
     ],
 )

@@ -135,6 +135,9 @@ def test_components_and_colours_are_chosen_and_survive_a_reload(visit, slopes):
     expect(page.get_by_role("img", name=re.compile(r"along PC1 \(100%\) and PC3"))).to_be_visible()
     expect(page.locator("#scatter .plot-rings text")).to_have_text(["t7"])
     expect(page.locator("#scatter .plot-legend")).to_have_count(0)
+    page.get_by_role("button", name="genes that lead PC1").click()
+    page.get_by_role("link", name="Leading PC1").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Leading PC1")
 
 
 def test_the_pages_have_no_serious_fault(visit, slopes, screen):  # noqa: F811

@@ -63,7 +63,7 @@ def test_a_missing_count_stays_missing_and_barely_moves_the_rest():
     [
         ([[1, -2]], Scale.COUNT, "negative"),
         ([[7.2, 8.1]], Scale.LOG_INTENSITY, "scale here is log intensity"),
-        ([[5, 0], [6, 0]], Scale.COUNT, "no reads in 'a1'"),
+        ([[5, 0], [6, 0]], Scale.COUNT, "no reads in “a1”"),
     ],
 )
 def test_what_cannot_be_counts_is_refused(values, scale, message):

@@ -42,7 +42,7 @@ def test_a_level_can_ignore_the_sign():
 def test_arrays_with_too_few_values_are_left_out_by_name():
     selected = select(dataset_of([[1, np.nan], [2, 3]]), "present:axis=arrays,percent=50")
     assert selected.dataset.arrays.ids == ["a0"]
-    assert "'a1'" in selected.notes[0]
+    assert "“a1”" in selected.notes[0]
 
 
 def test_calls_filter_and_follow_their_genes():

@@ -31,9 +31,9 @@ def test_fewer_genes_than_neighbours_and_a_lone_empty_gene_are_filled():
 @pytest.mark.parametrize(
     ("values", "message"),
     [
-        ([[1, NAN], [2, NAN]], "80% of the values are missing in 'a1'"),
+        ([[1, NAN], [2, NAN]], "80% of the values are missing in “a1”"),
         (np.where(np.eye(3), 1, NAN), "every gene lacks"),
-        ([[1, 1, NAN], [NAN, NAN, 1]], "has a value in 'a2'"),
+        ([[1, 1, NAN], [NAN, NAN, 1]], "has a value in “a2”"),
     ],
 )
 def test_too_little_to_impute_from_is_refused(values, message):

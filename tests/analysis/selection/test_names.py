@@ -36,8 +36,8 @@ def test_genes_are_found_by_id_before_annotation(names, positions, misses):
 def test_the_genes_step_keeps_or_excludes_and_lists_its_misses():
     assert rows_after(DATASET, "genes:names=TFC3,by=symbol") == [0]
     assert rows_after(DATASET, "genes:contains=KINAS,names=p3,exclude=true") == [0, 3, 4]
-    assert select(DATASET, "genes:names=p3|p9").notes == ["1 name matched no gene: 'p9'."]
-    with pytest.raises(InputError, match=r"none of the 5 genes.*'p9'"):
+    assert select(DATASET, "genes:names=p3|p9").notes == ["1 name matched no gene: “p9”."]
+    with pytest.raises(InputError, match=r"none of the 5 genes.*“p9”"):
         select(DATASET, "genes:names=p9")
 
 
@@ -50,10 +50,10 @@ def test_arrays_are_chosen_and_ordered():
 @pytest.mark.parametrize(
     ("step", "message"),
     [
-        ("arrays:names=a0|a9", "no array has the name 'a9'"),
-        ("arrays:sort_by=tme", "no annotation 'tme'. There are: 'time'"),
+        ("arrays:names=a0|a9", "no array has the name “a9”"),
+        ("arrays:sort_by=tme", "no annotation “tme”. There are: “time”"),
         ("arrays:names=a0|a1|a2|a3,exclude=true", "none of the 4 arrays"),
-        ("remove-batch:by=time", "not given for 'a1'"),
+        ("remove-batch:by=time", "not given for “a1”"),
     ],
 )
 def test_a_wrong_name_is_refused(step, message):

@@ -71,5 +71,5 @@ def test_each_series_gets_its_own_time_zero():
     assert selected.dataset.centered
     assert selected.notes[0].startswith("1 value became missing")
     assert_array_equal(values_after(dataset, "zero-time:arrays=a0|a1")[0], [-1, 1, 5, 8, 9])
-    with pytest.raises(InputError, match="series 'y' has no time-zero"):
+    with pytest.raises(InputError, match="series “y” has no time-zero"):
         select(dataset, "zero-time:arrays=a0,by=series")

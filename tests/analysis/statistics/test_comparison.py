@@ -68,14 +68,14 @@ def test_values_name_groups_in_any_case_and_blanks_name_none():
 @pytest.mark.parametrize(
     ("options", "complaint"),
     [
-        ({"by": "group", "batch": "day"}, "cannot be told apart from 'day'"),
+        ({"by": "group", "batch": "day"}, "cannot be told apart from “day”"),
         ({"by": "group", "pair": "group"}, "cannot be told apart"),
-        ({"by": "group", "batch": "gaps"}, "not given for 'a0'"),
-        ({"by": "group", "subset": "day"}, "No value of 'day'"),
-        ({"by": "group", "baseline": "b", "experiment": "c"}, "There are: 'b', 'e'"),
+        ({"by": "group", "batch": "gaps"}, "not given for “a0”"),
+        ({"by": "group", "subset": "day"}, "No value of “day”"),
+        ({"by": "group", "baseline": "b", "experiment": "c"}, "There are: “b”, “e”"),
         ({"by": "group", "baseline": "b", "experiment": "b"}, "Two different groups"),
-        ({"by": "sex"}, "no annotation 'sex'"),
-        ({"baseline": ["a0", "a1"], "experiment": "a1"}, "in two: 'a1'"),
+        ({"by": "sex"}, "no annotation “sex”"),
+        ({"baseline": ["a0", "a1"], "experiment": "a1"}, "in two: “a1”"),
         ({}, "choose a baseline"),
     ],
 )

@@ -91,7 +91,7 @@ def test_replicates_are_one_series_and_a_restart_begins_another():
 def test_only_listed_regulators_regulate(tmp_path):
     record = run("network", feedback_loop(), tmp_path / "r", inputs={"regulators": ["G0", "g5", "lexA"]})
     assert {row["regulator"] for row in read_table(tmp_path / "r" / "edges.tsv")} == {"g0", "g5"}
-    assert any("'lexA'" in note for note in record.notes)
+    assert any("“lexA”" in note for note in record.notes)
     with pytest.raises(InputError, match="None of the regulators"):
         infer_network(feedback_loop(), NetworkParams(), ["lexA"])
 

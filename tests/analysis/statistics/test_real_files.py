@@ -25,7 +25,7 @@ def test_bcr_abl_against_neg_gives_limmas_answer_and_a_warning_about_lineage(rea
     best = rows[numbers(rows, "p").argmin()]
     assert (len(rows), (numbers(rows, "q") < 0.05).sum(), best["gene"]) == (12_625, 764, "40202_at")
     assert float(best["t"]) == pytest.approx(9.578689, abs=1e-6)
-    assert "'BT' is unbalanced" in capsys.readouterr().err
+    assert "“BT” is unbalanced" in capsys.readouterr().err
 
 
 def test_golubs_negative_intensities_give_a_finite_fold_change_for_every_gene(real_data):

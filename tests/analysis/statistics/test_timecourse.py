@@ -36,7 +36,7 @@ def test_times_come_from_the_arrays_names_and_units_from_a_column_of_their_own()
     ("typed", "complaint"),
     [
         (["30", "2h"], "not written alike"),
-        (["early", "2"], "not times: 'early'"),
+        (["early", "2"], "not times: “early”"),
         (["5 mM", "2"], "not times"),
     ],
 )
@@ -58,7 +58,7 @@ def test_df_is_lowered_until_the_design_can_be_tested(times, df):
     [
         ({"time": range(3)}, {}, "add replicates or times"),
         ({"time": range(6)}, {"df": 5}, "df = 5"),
-        ({"time": "012355", "strain": "aaaabb"}, {"by": "strain"}, "'b' lack"),
+        ({"time": "012355", "strain": "aaaabb"}, {"by": "strain"}, "“b” lack"),
         ({"time": "012345", "strain": "aaaaaa"}, {"by": "strain"}, "Two groups"),
     ],
 )
