@@ -124,7 +124,7 @@ def add_example(request: HttpRequest) -> HttpResponse:
 
     add_example_references(request.user)
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "simulated-example.pcl")
+        path = Path(folder, "simulated-example.gct")  # a format that holds the sample sheet
         write(example_dataset(), path)
         with path.open("rb") as file:
             return redirect(add_dataset(request.user, [File(file, path.name)], "Example (simulated)"))

@@ -26,10 +26,12 @@ part("colouring").elements.palette.addEventListener("change", ({ target }) => {
 
 try {
   const viewer = await openViewer(model);
+  const modules = await Promise.all(extensions.map(({ module }) => import(module)));
+  // Started in one order, so that their buttons and sections always stand in the same places.
   await Promise.all(
-    extensions.map(async ({ module, data, stylesheet }) => {
+    extensions.map(({ data, stylesheet }, i) => {
       if (stylesheet) document.head.append(element("link", { rel: "stylesheet", href: stylesheet }));
-      await (await import(module)).extend(viewer, data);
+      return modules[i].extend(viewer, data);
     }),
   );
 } catch (error) {

@@ -1,6 +1,7 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from portal.datasets.models import Dataset
 from portal.jobs.models import Job
 from tests.portal.fixtures import make_dataset, run_jobs
 
@@ -11,6 +12,7 @@ def test_an_empty_home_offers_an_example_that_is_labelled_simulated(as_owner):
     run_jobs()
     assert "Example (simulated)" in as_owner.get(page).text
     assert "2,000" in as_owner.get(page).text
+    assert len(Dataset.objects.get().revision.load().arrays.annotations) >= 2
 
 
 def test_home_lists_only_ones_own_things(result, as_owner, as_stranger):
