@@ -9,6 +9,7 @@ under a metric that is no sum of products.
 
 import threading
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -25,9 +26,17 @@ _buffers = threading.local()
 @dataclass(frozen=True, eq=False)
 class Block:
     ids: Positions
-    left: Reals | None = None
-    right: Reals | None = None
+    right: Reals | None = None  # a line a point: its factor in the product
     gaps: Gaps | None = None
+
+    @cached_property
+    def left(self) -> Reals | None:
+        """(x, a, 1) · (−2y, 1, b) is a + b − 2xy: with squared lengths for a and b, the distance itself."""
+        if self.gaps or self.right is None:
+            return self.right
+        left = self.right * self.right.dtype.type(-0.5)
+        left[:, -2:] = self.right[:, :-3:-1]
+        return left
 
 
 class Measure:
@@ -57,11 +66,10 @@ class Measure:
         if not is_product(space):
             return Block(points)
         if space.kind == metrics.COMPLETE:
-            left, right = np.empty((2, len(points), len(space.weights) + 2), self.dtype)
-            _fill_factors(space, points, self.origin, 0.0 if self.precise else self.rounding, left, right)
-            return Block(points, left, right)
-        filled, gaps = find_gaps(space, points, self.origin, self.margins)
-        return Block(points, filled, filled, gaps)
+            right = np.empty((len(points), len(space.weights) + 2), self.dtype)
+            _fill_factors(space, points, self.origin, 0.0 if self.precise else self.rounding, right)
+            return Block(points, right)
+        return Block(points, *find_gaps(space, points, self.origin, self.margins))
 
     def between(self, rows: Block, columns: Block) -> Reals:
         """The result is overwritten by this thread's next call."""
@@ -112,20 +120,15 @@ def buffer(name: str, shape: tuple[int, ...], dtype: Any) -> Reals:
 
 
 @kernel
-def _fill_factors(
-    space: Space, points: Positions, origin: Floats, rounding: float, left: Reals, right: Reals
-) -> None:
-    """(x, a, 1) · (−2y, 1, b) is a + b − 2xy: with squared lengths for a and b, the distance itself."""
-    columns = len(origin)
+def _fill_factors(space: Space, points: Positions, origin: Floats, rounding: float, right: Reals) -> None:
     for row in range(len(points)):
-        point, length = space.points[points[row]], space.offsets[points[row]]
-        for k in range(columns):
+        point, factor, length = space.points[points[row]], right[row], space.offsets[points[row]]
+        for k in range(len(origin)):
             value = point[k] - origin[k]
-            left[row, k], right[row, k] = value, -2 * value
+            factor[k] = -2 * value
             length += value * value
         # The constant covers products too small for float32.
-        left[row, columns] = right[row, columns + 1] = length - rounding * (length + 1e-30)
-        left[row, columns + 1] = right[row, columns] = 1
+        factor[-2], factor[-1] = 1, length - rounding * (length + 1e-30)
 
 
 @kernel

@@ -32,7 +32,7 @@ _NOBODY, _TOO_COSTLY = -1, -2
 
 
 class Shortlists(NamedTuple):
-    ids: Positions  # candidates, which may have merged since; −1 for none
+    ids: Positions  # candidates, which may have merged since, the lowest first; −1 for none
     lows: Floats  # lower bounds on their distances
     measured: Floats  # the candidate's size when its low was made exact, else 0
     bounds: Floats
@@ -86,24 +86,24 @@ def _nearest(
     """The nearest cluster and its distance; where that is not known, a negative code and a lower bound."""
     ids, lows, measured = lists.ids[cluster], lists.lows[cluster], lists.measured[cluster]
     bound = lists.bounds[cluster]
-    while True:
-        best = -1
-        for place in range(LENGTH):
-            if ids[place] >= 0 and (best < 0 or lows[place] < lows[best]):
-                best = place
-        if best < 0:
-            return _NOBODY, bound
-        other = find(clusters.shortcuts, ids[best])
-        if measured[best] == clusters.sizes[other]:
-            return other, lows[best]
+    while ids[0] >= 0:
+        other = find(clusters.shortcuts, ids[0])
+        if measured[0] == clusters.sizes[other]:
+            return other, lows[0]
         if clusters.member_counts[cluster] * clusters.member_counts[other] > _MOST_PAIRS:
-            return _TOO_COSTLY, lows[best]
+            return _TOO_COSTLY, lows[0]
         gap = cluster_distance(space, clusters, cluster, other, room)
-        for place in range(LENGTH):
+        ids[0], lows[0], measured[0] = other if gap <= bound * _TIE else -1, gap, clusters.sizes[other]
+        best = 0
+        for place in range(1, LENGTH):
             if ids[place] >= 0 and find(clusters.shortcuts, ids[place]) == other:
                 ids[place] = -1
-        if gap <= bound * _TIE:
-            ids[best], lows[best], measured[best] = other, gap, clusters.sizes[other]
+            if ids[place] >= 0 and (ids[best] < 0 or lows[place] < lows[best]):
+                best = place
+        ids[0], ids[best] = ids[best], ids[0]
+        lows[0], lows[best] = lows[best], lows[0]
+        measured[0], measured[best] = measured[best], measured[0]
+    return _NOBODY, bound
 
 
 @kernel

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import islice
+from typing import IO
 
 import numpy as np
 import polars as pl
@@ -77,8 +78,7 @@ class Body:
     def _blocks(self, after: Record) -> Iterator[_Block]:
         with self.table.path.open("rb") as stream:
             stream.seek(after.end)
-            while text := stream.read(BLOCK_BYTES):
-                text += stream.readline()
+            while text := _whole_lines(stream):
                 if b'"' in text and count_byte(text, '"') % 2:  # a quoted cell may go on in the next lines
                     for line in islice(stream, 100):
                         text += line
@@ -163,6 +163,15 @@ class Body:
             return ReadError(f"{where} is not a number. {advice}", "decimal")
         advice = "Correct it, add it to the words that mean missing, or make the column an annotation."
         return ReadError(f"{where} is not a number. {advice}", "missing", cell)
+
+
+def _whole_lines(stream: IO[bytes]) -> bytes:
+    """The next block, to the end of a line. Finding that end first spares a copy of the block."""
+    start = stream.tell()
+    stream.seek(start + BLOCK_BYTES)
+    length = BLOCK_BYTES + len(stream.readline())
+    stream.seek(start)
+    return stream.read(length)
 
 
 def is_remark(record: Record, width: int) -> bool:
