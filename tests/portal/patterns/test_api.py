@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pytest
 
@@ -67,6 +69,7 @@ def test_a_bad_search_is_refused_with_its_cause(as_owner, result, asked, complai
 
 def test_a_result_without_a_heatmap_cannot_be_searched(as_owner, dataset):
     job = finished(dataset, "pca")
+    shutil.rmtree(job.folder / "view")  # as a method on a gene list leaves it: with no matrix
     assert search(as_owner, job, gene="g1").status_code == 404
     assert as_owner.get(f"/results/{job.id}/correlated").status_code == 404
 
