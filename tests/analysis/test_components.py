@@ -49,7 +49,7 @@ def test_a_mostly_empty_array_stays_with_its_batch_and_an_empty_one_is_left_out(
     values[200:, 1], values[:, 11] = np.nan, np.nan
     found = principal_components(dataset_of(values))
     assert 0.75 < found.scores[1, 0] / found.scores[3, 0] < 1.25  # filling the gaps with means would give 0.2
-    assert found.arrays.tolist() == list(range(11)) and "'a11'" in found.notes[0]
+    assert found.arrays.tolist() == list(range(11)) and "“a11”" in found.notes[0]
 
 
 def test_the_threads_change_no_bit():

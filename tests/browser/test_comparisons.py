@@ -1,6 +1,7 @@
 """Comparisons, time courses and networks, as a user meets them."""
 
 import re
+from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
@@ -36,8 +37,10 @@ def saved_ids(page):
 
 
 def newest_run(page, button):
-    with page.expect_navigation(timeout=120_000):
-        page.get_by_role("button", name=button, exact=isinstance(button, str)).click()
+    before = urlsplit(page.url).path
+    page.get_by_role("button", name=button, exact=isinstance(button, str)).click()
+    # Only another path counts: a page also rewrites its own address as its form changes.
+    page.wait_for_url(lambda url: urlsplit(url).path != before, timeout=120_000)
     job = Job.objects.results().latest("created")
     assert job.is_done, job.error
     return job
