@@ -1,6 +1,6 @@
 // A comparison's page: thresholds make the list, which the plots, the table and the heatmap all show.
 
-import { formatNumber, seriesColour } from "../plots/dom.js";
+import { counted, formatNumber, seriesColour } from "../plots/dom.js";
 import { lines } from "../plots/lines.js";
 import { extent, scale } from "../plots/scales.js";
 import { scatter } from "../plots/scatter.js";
@@ -8,7 +8,6 @@ import { warnOfImbalance } from "./balance.js";
 import {
   announce,
   attempt,
-  counted,
   dropThresholds,
   loadFindings,
   offerActions,

@@ -1,6 +1,6 @@
 // A result's findings as the pages use them, and what can be done with some of its genes.
 
-import { element, formatNumber } from "../plots/dom.js";
+import { counted, element } from "../plots/dom.js";
 import { request } from "../portal/http.js";
 
 export const root = document.querySelector(".findings");
@@ -8,9 +8,6 @@ const urls = root.dataset;
 
 /** @param {string} name @returns {any} */
 export const part = (name) => root.querySelector(`[data-part="${name}"]`);
-
-/** @param {number} count @param {string} noun */
-export const counted = (count, noun) => `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 const post = async (url, json) => (await request(url, { json })).json();
 

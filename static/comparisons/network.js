@@ -1,8 +1,8 @@
 // A network's page: the edges above a confidence, as a graph and a table.
 
-import { formatNumber } from "../plots/dom.js";
+import { counted, formatNumber } from "../plots/dom.js";
 import { table } from "../plots/table.js";
-import { announce, attempt, counted, loadFindings, offerActions, part, watchThresholds } from "./findings.js";
+import { announce, attempt, loadFindings, offerActions, part, watchThresholds } from "./findings.js";
 import { graph } from "./graph.js";
 
 const MOST_DRAWN = 500;

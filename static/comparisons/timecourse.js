@@ -1,11 +1,10 @@
 // A time course's page: the genes that pass a test, grouped by shape, and each gene's curves over its points.
 
-import { element, formatNumber, seriesColour } from "../plots/dom.js";
+import { counted, element, formatNumber, seriesColour } from "../plots/dom.js";
 import { lines } from "../plots/lines.js";
 import {
   announce,
   attempt,
-  counted,
   dropThresholds,
   loadFindings,
   offerActions,
