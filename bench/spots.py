@@ -8,10 +8,10 @@ from pathlib import Path
 from playwright.sync_api import Page
 
 from analysis.spots.crops import write_crops
+from analysis.spots.layout import AGILENT, GENEPIX, SCANALYZE, SMD, SPOT
 from analysis.spots.options import SpotOptions
 from analysis.spots.reading import read_arrays
 from analysis.spots.retrieval import retrieve
-from analysis.spots.scanner_file import AGILENT, GENEPIX, SCANALYZE, SMD, SPOT
 from bench.data import real_file, scratch
 from bench.harness import TRIAL, Row, in_fresh_process, in_r, race, seconds_of, sized
 from bench.serving import run_job, running, signed_in

@@ -1,7 +1,7 @@
 """One hybridised array, in the same terms whichever program measured it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -48,7 +48,7 @@ class Array:
     # correlation, saturation and flag the format gives, all as floats; and flagged, true for a bad spot.
     spots: pl.DataFrame
     labels: pl.DataFrame  # the text that says what was printed
-    table: pl.LazyFrame  # every column of the file as text, read only when it is asked for
+    table: Callable[[], pl.LazyFrame]  # every column of the file as text, which is seldom asked for
 
     @property
     def name(self) -> str:
@@ -69,7 +69,7 @@ class Array:
     def headings(self) -> list[str]:
         return [
             name
-            for name in dict.fromkeys([*self.labels.columns, *self.table.collect_schema()])
+            for name in dict.fromkeys([*self.labels.columns, *self.table().collect_schema()])
             if name != LINE
         ]
 
@@ -84,17 +84,20 @@ class Array:
         heading = self.heading(name)
         if heading in self.labels.columns:
             return self.labels[heading]
-        cells = pl.nth(self.table.collect_schema().names().index(heading))
-        return self.table.select(as_text(cells)).collect().to_series()
+        cells = pl.nth(self.table().collect_schema().names().index(heading))
+        return self.table().select(as_text(cells)).collect().to_series()
 
     def numbers(self, name: str) -> Floats:
-        return as_numbers(self.text(name), self.header.file, self.table, self.header.decimal)
+        return as_numbers(self.text(name), self.header.file, self.table(), self.header.decimal)
 
 
-def find_heading(headings: Iterable[str], *names: str) -> str | None:
-    """The first of the names that is there, whatever its letter case and spacing."""
-    known = {fold(heading): heading for heading in reversed(list(headings))}
-    return next((known[key] for key in map(fold, names) if key in known), None)
+def find_heading(headings: Sequence[str], name: str) -> str | None:
+    """Whatever its letter case and spacing."""
+    return by_folded(headings).get(fold(name))
+
+
+def by_folded(headings: Sequence[str]) -> dict[str, str]:
+    return {fold(heading): heading for heading in reversed(headings)}
 
 
 @lru_cache(4096)
@@ -108,7 +111,7 @@ def as_text(cells: pl.Expr) -> pl.Expr:
 
 def as_numbers(cells: pl.Series, file: str, table: pl.LazyFrame, decimal: str) -> Floats:
     """Refuses a cell that is neither a number nor a word for none, and says where it is."""
-    numbers = cells if cells.dtype == pl.Float64 else cells.cast(pl.Float64, strict=False)
+    numbers = cells.cast(pl.Float64, strict=False)
     if decimal == "comma" or numbers.null_count() > cells.null_count():
         numbers, strays = Notation(_NO_NUMBER, decimal).parse(cells.fill_null(""))
         if strays.any():
@@ -117,6 +120,10 @@ def as_numbers(cells: pl.Series, file: str, table: pl.LazyFrame, decimal: str) -
             raise InputError(
                 f"{file}, line {line}: {quoted(cells[row])} under {quoted(cells.name)} is not a number."
             )
+    return finite_or_missing(numbers)
+
+
+def finite_or_missing(numbers: pl.Series) -> Floats:
     values = numbers.to_numpy()
     return np.where(np.isfinite(values), values, np.nan)
 

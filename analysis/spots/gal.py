@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from analysis.errors import InputError
-from analysis.spots.scanner_file import ScannerFile
+from analysis.spots.scanner_file import ScannerFile, read_cells
 from analysis.wording import listed
 
 PLACE = ["block", "row", "column"]
@@ -21,12 +21,12 @@ class ArrayList:
     def _printed(self) -> tuple[pl.DataFrame, pl.DataFrame]:
         file = self.file
         places = [file.need(name) for name in PLACE]
-        cells = file.read([heading for heading in file.headings if heading not in places], places)
-        numbers = pl.DataFrame([file.numbers(cells[name]) for name in places], PLACE, orient="col")
+        [cells] = read_cells([file], [heading for heading in file.headings if heading not in places], places)
+        numbers = pl.DataFrame([cells.numbers[name] for name in places], PLACE, orient="col")
         if numbers.is_duplicated().any():
             block, row, column = numbers.filter(numbers.is_duplicated()).row(0)
             raise InputError(f"{file.name} lists block {block:g}, row {row:g}, column {column:g} twice.")
-        return numbers.with_row_index("entry"), cells.drop(places)
+        return numbers.with_row_index("entry"), cells.texts
 
     def __len__(self) -> int:
         return len(self._printed[0])

@@ -11,10 +11,10 @@ from analysis.dataset import Floats, Mask
 from analysis.errors import InputError
 from analysis.scale import Scale
 from analysis.spots.array import Array, find_heading
+from analysis.spots.layout import AGILENT
 from analysis.spots.normalise import dye_bias
 from analysis.spots.options import MEASUREMENTS, QUALITIES, Condition, SpotOptions
 from analysis.spots.printing import Print
-from analysis.spots.scanner_file import AGILENT
 from analysis.wording import quoted
 
 Faults = NDArray[np.uint32]  # a bit for each of `fault_names`

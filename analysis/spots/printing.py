@@ -9,7 +9,7 @@ import polars as pl
 from analysis.dataset import Mask
 from analysis.selection.names import is_id
 from analysis.spots.array import Array, find_heading
-from analysis.spots.scanner_file import SMD
+from analysis.spots.layout import SMD
 
 _CONTROL_NAME = (
     r"(?i)^((pos(itive)?|neg(ative)?)[ _-]?)?(control|ctrl)s?([ _-]?\d*)$|^control[ _:-]|(bright|dark)corner"

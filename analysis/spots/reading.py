@@ -2,15 +2,17 @@
 
 import hashlib
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from analysis.compute import in_parallel
+from analysis.compute import in_parallel, spans
 from analysis.errors import InputError
 from analysis.formats.cells import distinct_names
 from analysis.formats.foreign import is_image, is_scanner_file
@@ -19,12 +21,14 @@ from analysis.formats.upload import File, Upload
 from analysis.limits import Limits
 from analysis.spots.array import Array, Geometry, Header, find_heading, stem_of
 from analysis.spots.gal import PLACE, ArrayList, list_for
-from analysis.spots.scanner_file import GAL, ScannerFile, open_scanner_file
-from analysis.spots.scanners import DIALECTS, USUAL_PIXEL
+from analysis.spots.layout import GAL
+from analysis.spots.scanner_file import Cells, ScannerFile, open_scanner_file, read_cells
+from analysis.spots.scanners import DIALECTS, USUAL_PIXEL, Dialect
 from analysis.wording import listed
 
 POSITION = "Position"  # heads the ids of spots that nothing names
 _SIGNALS = ["red", "green", "red_background", "green_background"]
+_BATCH_BYTES = 4 << 20
 _KNOWN = "GenePix results, SMD, Agilent Feature Extraction, ScanAlyze or Spot output, as text"
 
 
@@ -46,13 +50,13 @@ def read_arrays(paths: Sequence[Path], scratch: Path, limits: Limits | None = No
     ]
     images = {file.name: file.path for file in files if _is_scan(file)}
     others = [file for file in files if file.name not in images]
-    opened = in_parallel(lambda file: _open(file, upload), others)
+    batches = in_parallel(lambda part: [_open(file, upload) for file in others[part]], _batches(others))
+    opened = list(chain.from_iterable(batches))
     lists = [ArrayList(file) for file in opened if file and file.format == GAL]
     results = [file for file in opened if file and file.format != GAL]
     if not results:
         raise InputError(f"No scanner file is among {listed([file.name for file in files])}. Give {_KNOWN}.")
-    named = zip(_names([file.name for file in results]), results, strict=True)
-    arrays = in_parallel(lambda each: _read_array(*each, lists), named)
+    arrays = _read_results(results, lists)
     upload.limits.check_cells(max(map(len, arrays)), len(arrays))
     notes = []
     if unused := [file.name for file, found in zip(others, opened, strict=True) if not found]:
@@ -62,6 +66,12 @@ def read_arrays(paths: Sequence[Path], scratch: Path, limits: Limits | None = No
             f"The spots of {listed(unnamed)} are named by block, row and column. Add a GAL file for gene ids."
         )
     return ArraySet(arrays, images, notes)
+
+
+def _batches(files: Sequence[File | ScannerFile]) -> list[slice]:
+    """Runs of files that are worth a thread and a query."""
+    largest = max((file.path.stat().st_size for file in files), default=0)
+    return spans(len(files), _BATCH_BYTES // (largest + 1) + 1)
 
 
 def _is_scan(file: File) -> bool:
@@ -77,8 +87,7 @@ def _open(file: File, upload: Upload) -> ScannerFile | None:
         found = open_scanner_file(
             file.name, file.path if _is_windows_ascii(file) else as_utf8(file, upload)[0]
         )
-    meant = re.search(r"(?i)\.(gpr|spot|gal)$", file.name) or is_scanner_file(file.start)
-    if meant and not found:
+    if not found and (re.search(r"(?i)\.(gpr|spot|gal)$", file.name) or is_scanner_file(file.start)):
         cause = "holds NUL bytes" if binary else "has no row of headings that Concolor knows"
         raise InputError(f"{file.name} {cause if file.start else 'is empty'}. Give {_KNOWN}.")
     return found
@@ -99,14 +108,31 @@ def _names(files: list[str]) -> list[str]:
     )
 
 
-def _read_array(name: str, file: ScannerFile, lists: list[ArrayList]) -> Array:
-    dialect = DIALECTS[file.format](file)
-    columns = {quantity: heading for quantity, heading in dialect.columns.items() if heading}
-    texts = list(filter(None, map(file.find, (*dialect.id_columns, *dialect.annotations))))
-    cells = file.read(texts, list(columns.values()))
-    given = {quantity: file.numbers(cells[h]) for quantity, h in columns.items()}
-    spots = _spots(given | dialect.derive(given), len(cells))
-    labels, about = pl.DataFrame([cells[heading] for heading in texts]), dialect.header
+def _read_results(files: list[ScannerFile], lists: list[ArrayList]) -> list[Array]:
+    names, dialects = _names([file.name for file in files]), [DIALECTS[file.format](file) for file in files]
+    alike, arrays = defaultdict(list), {}
+    for at, (file, dialect) in enumerate(zip(files, dialects, strict=True)):
+        texts = tuple(filter(None, map(file.find, (*dialect.id_columns, *dialect.annotations))))
+        numeric = tuple(dict.fromkeys(filter(None, dialect.columns.values())))
+        alike[file.layout, texts, numeric].append(at)
+
+    def read(batch: tuple[list[int], Sequence[str], Sequence[str]]) -> None:
+        chosen, texts, numeric = batch
+        for at, cells in zip(chosen, read_cells([files[at] for at in chosen], texts, numeric), strict=True):
+            arrays[at] = _array(names[at], files[at], dialects[at], cells, lists)
+
+    batches = [
+        (group[part], texts, numeric)
+        for (_, texts, numeric), group in alike.items()
+        for part in _batches([files[at] for at in group])
+    ]
+    in_parallel(read, batches)
+    return [arrays[at] for at in range(len(files))]
+
+
+def _array(name: str, file: ScannerFile, dialect: Dialect, cells: Cells, lists: list[ArrayList]) -> Array:
+    given = {quantity: cells.numbers[heading] for quantity, heading in dialect.columns.items() if heading}
+    spots, labels, about = _spots(given | dialect.derive(given)), cells.texts, dialect.header
     ids = list(filter(None, map(file.find, dialect.id_columns)))
     if lists and not any((labels[column] != "").any() for column in ids):
         gal = list_for(file.name, spots, lists)
@@ -116,8 +142,10 @@ def _read_array(name: str, file: ScannerFile, lists: list[ArrayList]) -> Array:
             spots = spots.with_columns(**gal.positions(spots))
             about = about | {"geometry": Geometry(pixel_size=USUAL_PIXEL, nominal=True)}
     if not ids:
-        place = pl.format("B{}R{}C{}", *(pl.col(each).cast(pl.Int64, strict=False) for each in PLACE))
-        labels, ids = spots.select(place.fill_null("").alias(POSITION)), [POSITION]
+        labels, ids = (
+            _named_by_place(b"".join(spots[each].to_numpy().tobytes() for each in PLACE)),
+            [POSITION],
+        )
     telling = [
         spots[quantity].to_numpy().tobytes() for quantity in ("red", "green", "x") if quantity in spots
     ]
@@ -128,8 +156,17 @@ def _read_array(name: str, file: ScannerFile, lists: list[ArrayList]) -> Array:
     return Array(header, spots, labels, file.table)
 
 
-def _spots(given: dict[str, np.ndarray], count: int) -> pl.DataFrame:
+@lru_cache(1)  # the arrays of a print have the same places
+def _named_by_place(places: bytes) -> pl.DataFrame:
+    numbers = pl.DataFrame(np.frombuffer(places).reshape(len(PLACE), -1), PLACE, orient="col")
+    name = pl.format("B{}R{}C{}", *(pl.col(each).cast(pl.Int64, strict=False) for each in PLACE))
+    return numbers.select(name.fill_null("").alias(POSITION))
+
+
+def _spots(given: dict[str, np.ndarray]) -> pl.DataFrame:
+    count = len(given["red"])
     place = {"block": np.ones(count), "row": np.ones(count), "column": np.arange(1.0, count + 1)}
     kept = (*PLACE, *_SIGNALS, "x", "y", "diameter", "correlation", "saturation", "flag")
-    flagged = np.nan_to_num(given.get("bad", given.get("flag", np.zeros(count)))) != 0
-    return pl.DataFrame(place | {name: given[name] for name in kept if name in given} | {"flagged": flagged})
+    flagged = np.abs(given.get("bad", given.get("flag", np.zeros(count)))) > 0
+    columns = place | {name: given[name] for name in kept if name in given} | {"flagged": flagged}
+    return pl.DataFrame([pl.Series(name, values) for name, values in columns.items()])

@@ -10,8 +10,9 @@ import numpy as np
 from analysis.dataset import Floats
 from analysis.errors import InputError
 from analysis.spots.array import Geometry, base_name
+from analysis.spots.layout import AGILENT, GENEPIX, SCANALYZE, SMD, SPOT
 from analysis.spots.pairing import channel_of
-from analysis.spots.scanner_file import AGILENT, GENEPIX, SCANALYZE, SMD, SPOT, ScannerFile
+from analysis.spots.scanner_file import ScannerFile
 
 USUAL_PIXEL = 10  # micrometres
 Quantities = dict[str, Floats]

@@ -36,7 +36,7 @@ def save_arrays(found: ArraySet, folder: Path) -> Contents:
         array = found.arrays[number]
         array.spots.write_parquet(folder / f"{number}.spots.parquet")
         array.labels.write_parquet(folder / f"{number}.labels.parquet")
-        array.table.collect().write_parquet(folder / f"{number}.table.parquet", compression="lz4")
+        array.table().collect().write_parquet(folder / f"{number}.table.parquet", compression="lz4")
 
     in_parallel(save, range(len(found.arrays)))
     images = dict(zip(found.images, in_parallel(_checksum, found.images.values()), strict=True))
@@ -57,7 +57,7 @@ def load_array(folder: Path, number: int, header: Header) -> Array:
         pl.scan_parquet(folder / f"{number}.{part}.parquet", glob=False)
         for part in ("spots", "labels", "table")
     )
-    return Array(header, spots.collect(), labels.collect(), table)
+    return Array(header, spots.collect(), labels.collect(), lambda: table)
 
 
 def save_provenance(provenance: Provenance, folder: Path) -> None:

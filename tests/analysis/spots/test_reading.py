@@ -53,6 +53,18 @@ def test_a_genepix_file_reads_the_same_however_it_was_saved(tmp_path, saving):
     np.testing.assert_allclose(dataset.values[:, 0], log_ratios(columns()))
 
 
+@pytest.mark.parametrize("saving", SAVINGS)
+def test_files_that_are_read_together_each_keep_their_own_spots(tmp_path, saving):
+    given = [columns(count, seed=count) for count in (7, 24, 1, 12)]
+    paths = [write_gpr(tmp_path / f"{number}.gpr", each) for number, each in enumerate(given)]
+    paths[1].write_bytes(SAVINGS[saving](paths[1].read_text()))
+    paths[2].write_text(paths[2].read_text().rstrip("\n"))
+    arrays = read(tmp_path, *paths, paths[3]).arrays
+    for array, own in zip(arrays, [*given, given[3]], strict=True):
+        assert array.text("ID").to_list() == own["ID"]
+        np.testing.assert_allclose(np.log2(array.net("red") / array.net("green")), log_ratios(own))
+
+
 def test_red_is_the_longer_wavelength_whichever_comes_first(tmp_path):
     given = dict(sorted(columns().items(), key=lambda column: "635" in column[0]))
     path = write_gpr(tmp_path / "a.gpr", given, "ImageFiles=C:\\scans\\g.tif 0\tC:\\scans\\r.tif 1")
@@ -120,10 +132,11 @@ def test_large_files_come_out_of_a_zip_whole(tmp_path):
         (lambda text: text.replace("gene 3\t", '"gene 3\t'), "quote mark"),
     ],
 )
-def test_a_spoiled_file_is_refused_with_the_cause(tmp_path, spoil, message):
-    path = write_gpr(tmp_path / "a.gpr")
-    with pytest.raises(InputError, match=message):
-        read(tmp_path, written(path, spoil(path.read_text())))
+def test_a_spoiled_file_among_sound_ones_is_refused_with_the_cause(tmp_path, spoil, message):
+    paths = [write_gpr(tmp_path / f"{name}.gpr") for name in "abc"]
+    written(paths[1], spoil(paths[1].read_text()))
+    with pytest.raises(InputError, match=f"b.gpr.*{message}"):
+        read(tmp_path, *paths)
 
 
 def test_a_matrix_is_no_scanner_file(tmp_path):
