@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import tempfile
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -23,6 +24,8 @@ FORMAT_VERSION = 1
 
 # A server sets it: its database must never say "done" of files that a power cut could still take.
 durable = ContextVar("durable", default=False)
+# NumPy parses a header with `ast`, which two threads may not use at once in some Pythons (gh-106905).
+_parsing = threading.Lock()
 
 
 @contextmanager
@@ -83,7 +86,7 @@ def load_dataset(folder: Path) -> Dataset:
         scale=Scale(description["scale"]),
         calls=map_array(calls) if calls.exists() else None,
         centered=description["centered"],
-        library_sizes=np.load(sizes) if sizes.exists() else None,
+        library_sizes=map_array(sizes).copy() if sizes.exists() else None,
     )
 
 
@@ -106,7 +109,13 @@ def load_heatmap(folder: Path) -> Heatmap:
 
 def map_array(path: Path) -> np.ndarray:
     # Copy-on-write, because numba compiles a kernel a second time for a read-only array.
-    return np.asarray(np.load(path, mmap_mode="c"))
+    with _parsing:
+        return np.asarray(np.load(path, mmap_mode="c"))
+
+
+def load_arrays(path: Path) -> dict[str, np.ndarray]:
+    with _parsing, np.load(path) as archive:
+        return dict(archive)
 
 
 def _save_axis(axis: Axis, path: Path) -> dict[str, Any]:
@@ -116,13 +125,13 @@ def _save_axis(axis: Axis, path: Path) -> dict[str, Any]:
 
 
 def _load_axis(text: dict[str, Any], path: Path) -> Axis:
-    with np.load(path) as numbers:
-        sources = Sources(numbers["starts"], numbers["positions"])
-        return Axis(text["title"], text["ids"], text["annotations"], numbers["weights"], sources)
+    numbers = load_arrays(path)
+    sources = Sources(numbers["starts"], numbers["positions"])
+    return Axis(text["title"], text["ids"], text["annotations"], numbers["weights"], sources)
 
 
 def _load_tree(path: Path) -> Tree | None:
     if not path.exists():
         return None
-    with np.load(path) as saved:
-        return Tree(saved["children"], saved["heights"], bool(saved["correlation"]), saved.get("support"))
+    saved = load_arrays(path)
+    return Tree(saved["children"], saved["heights"], bool(saved["correlation"]), saved.get("support"))

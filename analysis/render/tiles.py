@@ -21,7 +21,7 @@ from analysis.render.averaging import average
 from analysis.render.scaling import RowScaling, Scaling, auto_row_scaling, resolve
 from analysis.render.tiles_summary import GENES_A_ROW, LEAST_CELLS, Summary, write_summary
 from analysis.render.view import AxisView, Colouring, View
-from analysis.store import load_heatmap, map_array
+from analysis.store import load_arrays, load_heatmap, map_array
 from analysis.tree import Tree
 
 Side = Literal["genes", "arrays"]
@@ -60,8 +60,8 @@ class Tiles:
     def __init__(self, view_folder: Path) -> None:
         self.folder = view_folder
         self.values = map_array(view_folder / "values.npy")
-        with np.load(view_folder / TILES_FILE) as file:
-            stored = {name: array if array.ndim else array.item() for name, array in file.items()}
+        arrays = load_arrays(view_folder / TILES_FILE)
+        stored = {name: array if array.ndim else array.item() for name, array in arrays.items()}
         self.scalings: dict[str, Scaling] = {
             mode: Scaling(*(stored[f"{mode}.{field.name}"] for field in fields(Scaling)))
             for mode in get_args(RowScaling)
