@@ -28,6 +28,9 @@ def application() -> Any:
     reverse("home")
     celery_app().amqp  # noqa: B018
     gc.freeze()
+    gc.set_threshold(20_000)  # a page makes that many objects, and collecting midway finds them all alive
+    # A tile lets go of the interpreter a dozen times, and would wait 5 ms each time for a page to yield it.
+    sys.setswitchinterval(0.001)
     threading.Thread(target=_warm_up, daemon=True).start()
     return handler
 

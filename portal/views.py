@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from portal.datasets.models import WITH_READINGS, Dataset
+from portal.datasets.models import Dataset
 from portal.jobs.models import Job
 from portal.keeping.describing import mentioning
 from portal.owned import tidy_name
@@ -21,7 +21,7 @@ PAGE_SIZE = 12
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     query = tidy_name(request.GET.get("q", ""))
-    datasets = Dataset.objects.owned_by(request.user).select_related(*WITH_READINGS)
+    datasets = Dataset.objects.owned_by(request.user).select_related("current__reading")
     results = Job.objects.results().owned_by(request.user)
     recipes = SavedRecipe.objects.owned_by(request.user)
     context = {

@@ -24,16 +24,17 @@ RECENT_RESULTS = 8
 @require_safe
 def dataset(request: HttpRequest, id: UUID) -> HttpResponse:
     """With `?new`, an upload that brought its own trees goes on to them."""
-    shown = visible_or_404(request, Dataset, id)
+    shown = visible_or_404(request, Dataset.objects.select_related("current__reading"), id)
+    shown.newest.dataset = shown  # which Django would fetch again
     reading, results = shown.revision.reading, Job.objects.results().visible_to(request.user)
-    own_result = results.filter(pk__in=[reading.outcome.get("result")]).first()
+    own_result = results.filter(pk=reading.outcome["result"]).first() if "result" in reading.outcome else None
     if own_result and "new" in request.GET:
         return redirect(own_result)
     context: dict[str, Any] = {
         "dataset": shown,
         "reading": reading,
         "own_result": own_result,
-        "may_edit": _may_edit(request, shown),
+        "may_edit": shown.is_editable_by(request.user),
         "results": results.filter(revision__dataset=shown).select_related("owner")[:RECENT_RESULTS],
     }
     if reading.is_done:
@@ -43,10 +44,6 @@ def dataset(request: HttpRequest, id: UUID) -> HttpResponse:
     if not reading.is_unfinished:
         context |= _correcting(shown)
     return render(request, "datasets/dataset.html", context)
-
-
-def _may_edit(request: HttpRequest, shown: Dataset) -> bool:
-    return Dataset.objects.editable_by(request.user).filter(pk=shown.pk).exists()
 
 
 def _correcting(shown: Dataset) -> dict[str, Any]:
@@ -90,7 +87,7 @@ def sheet(request: HttpRequest, id: UUID, side: Side) -> HttpResponse:
     return render(
         request,
         "datasets/sheet.html",
-        context | {"can_undo": can_undo, "may_edit": _may_edit(request, shown)},
+        context | {"can_undo": can_undo, "may_edit": shown.is_editable_by(request.user)},
     )
 
 

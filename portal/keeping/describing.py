@@ -28,4 +28,4 @@ def describe(thing: Kept, name: str | None = None, notes: str | None = None) -> 
 
 
 def mentioning(words: str) -> Q:
-    return Q(name__icontains=words) | Q(notes__icontains=words)
+    return Q(name__icontains=words) | Q(notes__icontains=words) if words else Q()

@@ -39,7 +39,7 @@ def array_set(request: HttpRequest, id: UUID) -> HttpResponse:
     retrievals = Revision.objects.filter(
         reading__kind=RETRIEVE, reading__state=State.DONE, reading__spec__array_set=str(id)
     )
-    may_edit = ArraySet.objects.editable_by(request.user).filter(pk=id).exists()
+    may_edit = shown.is_editable_by(request.user)
     datasets = Dataset.objects.visible_to(request.user).filter(pk__in=retrievals.values("dataset"))
     datasets = datasets.select_related(*WITH_READINGS)
     files = [path.name for path in shown.paths]

@@ -36,7 +36,8 @@ def visible_result(request: HttpRequest, id: UUID | str) -> Job:
 
 
 def visible_tiles(request: HttpRequest, id: UUID) -> Tiles:
-    return tiles_of(visible_result(request, id), request.GET.get("part", ""))
+    result = visible_or_404(request, Job.objects.results().only("state", "attempt"), id)
+    return tiles_of(result, request.GET.get("part", ""))
 
 
 def warm_up() -> None:

@@ -23,8 +23,7 @@ _MOST_TRIED = 400  # of a dataset's ids
 @register.simple_tag
 def newest_references(user: Any, query: str) -> list[Reference]:
     own_or_everyones = Reference.objects.visible_to(user).filter(Q(owner=user) | Q(owner=None))
-    found = own_or_everyones.select_related("indexing").filter(mentioning(query))
-    return list(found[:MOST_ON_HOME])
+    return list(own_or_everyones.filter(mentioning(query))[:MOST_ON_HOME])
 
 
 @register.simple_tag

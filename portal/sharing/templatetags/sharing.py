@@ -18,7 +18,7 @@ MOST_ON_HOME = 12
 
 @register.filter
 def editable_by(thing: Kept, user: Any) -> bool:
-    return kind_of(thing).all().editable_by(user).filter(pk=thing.pk).exists()
+    return thing.is_editable_by(user)
 
 
 @register.filter

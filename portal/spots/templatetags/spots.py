@@ -18,7 +18,7 @@ _SCANNER_FILES = re.compile(r"(?i)\.(gpr|spot|gal|tiff?)\b|two-colour array")
 
 @register.simple_tag
 def newest_array_sets(user: Any, query: str) -> list[ArraySet]:
-    owned = ArraySet.objects.owned_by(user).select_related("newest", "before")
+    owned = ArraySet.objects.owned_by(user).prefetch_related("newest", "before")
     return list(owned.filter(mentioning(query))[:MOST_ON_HOME])
 
 

@@ -1,9 +1,11 @@
 """What templates/viewer/viewer.html needs to know, so that any page can include it given only a job."""
 
+from functools import cache
 from typing import Any
 
 from django import template
 from django.conf import settings
+from django.templatetags.static import static
 from django.urls import reverse
 
 from analysis.params import Option
@@ -36,23 +38,20 @@ def viewer_data(job: Job, user: Any, part: str = "") -> dict[str, Any]:
 
 @register.simple_tag
 def may_keep(job: Job, user: Any) -> dict[str, bool]:
-    """What this user can make of what they find: a gene list, a new tree, a column of the sample sheet."""
+    """What this user can make: a gene list and, if they see the dataset, a new tree or a sheet's column."""
     if held_link(user):
         return {}
-    datasets = Dataset.objects.filter(revisions__jobs=job)
-    return {
-        "list": True,
-        "tree": datasets.visible_to(user).exists(),
-        "cut": datasets.editable_by(user).exists(),
-    }
+    dataset = Dataset.objects.visible_to(user).filter(revisions__jobs=job).only("owner", "trashed").first()
+    return {"list": True, "tree": bool(dataset), "cut": bool(dataset and dataset.is_editable_by(user))}
 
 
 @register.simple_tag
+@cache
 def viewer_modules() -> list[str]:
     """Named up front, so that the browser fetches them together and not import by import."""
     paths = sorted((settings.ASSETS_DIR / "static" / "viewer").glob("*.js"))
     own = [f"viewer/{path.name}" for path in paths if path.name != "offline.js"]
-    return ["portal/forms.js", "portal/http.js", "plots/dom.js", *own]
+    return [static(name) for name in ("portal/forms.js", "portal/http.js", "plots/dom.js", *own)]
 
 
 @register.simple_tag
