@@ -21,7 +21,6 @@ _TABLE_HELP = "The file to write: .pcl, .tsv, .csv, .gct or .xlsx."
 def add_commands(commands: Any) -> None:
     def add(name: str, summary: str, fill: Any, action: str, module: str = "actions") -> None:
         parser = commands.add_parser(name, help=summary, description=summary, fill=fill)
-        parser.set_defaults(is_brief=True)
         parser.set_defaults(run=lambda given: resolve_name(f"concolor.{module}:{action}")(given))
 
     for method in METHODS.values():

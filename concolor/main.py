@@ -1,13 +1,12 @@
 """Parses the command line, runs the command, and turns a refusal into one message."""
 
 import argparse
-import atexit
-import gc
 import sys
 from collections.abc import Sequence
 
 import analysis
 from analysis.errors import InputError
+from analysis.garbage import collect_rarely
 from concolor import commands, references, server, spots
 from concolor.options import Parser
 
@@ -21,17 +20,11 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _spare_the_collector() -> None:
-    """Imports make many objects and no garbage. Searching them took a quarter of a small job."""
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
-
-
 def main(arguments: Sequence[str] | None = None) -> None:
     try:
         given = build_parser().parse_args(arguments)
-        if arguments is None and vars(given).get("is_brief"):
-            _spare_the_collector()
+        if arguments is None:  # otherwise the process is somebody else's
+            collect_rarely()
         given.run(given)
     except InputError as error:
         sys.exit(f"concolor: {error}")

@@ -14,6 +14,7 @@ from django.core.wsgi import get_wsgi_application
 from django.template.loader import get_template
 from django.urls import reverse
 
+from analysis.garbage import collect_rarely
 from portal.refusals import too_large_message
 from workers.lifeline import when_orphaned
 
@@ -28,7 +29,6 @@ def application() -> Any:
     reverse("home")
     celery_app().amqp  # noqa: B018
     gc.freeze()
-    gc.set_threshold(20_000)  # a page makes that many objects, and collecting midway finds them all alive
     # A tile lets go of the interpreter a dozen times, and would wait 5 ms each time for a page to yield it.
     sys.setswitchinterval(0.001)
     threading.Thread(target=_warm_up, daemon=True).start()
@@ -105,5 +105,6 @@ def run_gunicorn(descriptor: int) -> None:
 
 
 if __name__ == "__main__":
+    collect_rarely()
     when_orphaned(lambda: os.kill(os.getpid(), signal.SIGTERM))
     (run_waitress if settings.ON_SQLITE else run_gunicorn)(int(sys.argv[1]))

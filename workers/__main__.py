@@ -5,8 +5,10 @@ import signal
 
 import django
 
+from analysis.garbage import collect_rarely
 from workers.lifeline import when_orphaned
 
+collect_rarely()
 when_orphaned(lambda: os.kill(os.getpid(), signal.SIGTERM))
 django.setup()
 

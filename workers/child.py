@@ -16,6 +16,7 @@ import django
 from django.db import close_old_connections
 
 from analysis.errors import InputError
+from analysis.garbage import collect_rarely
 from analysis.methods.method import Progress
 from portal.fairness.costs import SHRINK
 from portal.refusals import DATABASE_DOWN, DiskFull, is_disk_full
@@ -36,6 +37,7 @@ def serve(line: Connection) -> None:
     while True:
         request = json.loads(line.recv_bytes())
         say(answer(request, lambda stage, share: say({"stage": stage, "share": share})))
+        gc.collect()  # an idle child holds no matrix
 
 
 def answer(request: dict[str, Any], progress: Progress) -> dict[str, Any]:
@@ -84,6 +86,7 @@ def _warm_up() -> dict[str, Any]:
 
 
 if __name__ == "__main__":
+    collect_rarely()
     when_orphaned(lambda: os._exit(1))
     django.setup()
     try:

@@ -69,7 +69,6 @@ class Tiles:
         self.auto_row_scaling: RowScaling = stored["auto"]
         self._usual_orders = {side: stored[side] for side in get_args(Side)}
         self._summaries = {mode: Summary.load(view_folder, mode) for mode in self.scalings}
-        self.order = lru_cache(8)(self._order)
 
     @cached_property
     def heatmap(self) -> Heatmap:
@@ -111,7 +110,12 @@ class Tiles:
             raise InputError(f"Choose {side} by their positions, from 0 to {count - 1:,}.")
         return np.array(entries)
 
-    def _order(self, side: Side, view: AxisView) -> Positions:
+    def order(self, side: Side, view: AxisView) -> Positions:
         if view.order == "tree" and not view.flips:
             return self._usual_orders[side]
-        return self.arranged(side, view).order
+        return _unusual_order(self, side, view)
+
+
+@lru_cache(8)
+def _unusual_order(tiles: Tiles, side: Side, view: AxisView) -> Positions:
+    return tiles.arranged(side, view).order

@@ -7,6 +7,7 @@ from django import template
 from django.conf import settings
 from django.templatetags.static import static
 from django.urls import reverse
+from django.utils.module_loading import autodiscover_modules
 
 from analysis.params import Option
 from analysis.render.figure_options import FigureOptions
@@ -20,6 +21,7 @@ from portal.viewer.heatmaps import tiles_of
 from portal.viewer.models import Preference
 
 register = template.Library()
+autodiscover_modules("viewer")  # here, so that only a process that makes pages pays for their imports
 
 _ROUTES = ("tile", "stored", "profiles", "genes", "arrays", "exports", "cut")
 
