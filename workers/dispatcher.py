@@ -76,11 +76,9 @@ class Dispatcher:
         return False
 
     def _start(self, job: Job, ticket: Ticket) -> None:
-        child = self._pool.take()
+        child = self._pool.take(ticket.cost.is_long)
         self._turns.start(ticket, cold=not child.idle_since)
         self._running[child] = ticket
-        if ticket.cost.is_long:
-            child.give_way()
         # Small jobs are soon gone, so a long one shares the cores only with its like.
         sharing = sum(other.cost.is_long or not ticket.cost.is_long for other in list(self._running.values()))
         self._watchers.submit(self._watch, job, child, sharing)

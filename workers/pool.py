@@ -27,6 +27,7 @@ class Child:
         with theirs:
             self.process = spawn("workers.child", theirs.fileno())
         self.warm = False
+        self.gives_way = False
         self.idle_since = 0.0  # 0 while it has done nothing, and so has yet to import all
 
     @property
@@ -50,7 +51,8 @@ class Child:
         return 0
 
     def give_way(self) -> None:
-        """Lets pages and small jobs have the cores first, from now on."""
+        """Lets pages and small jobs have the cores first. Only an administrator could undo that."""
+        self.gives_way = True
         with suppress(OSError):  # it has died, or was given a lower priority still
             os.setpriority(os.PRIO_PGRP, self.process.pid, _NICENESS)  # a group, to reach every thread
 
@@ -85,12 +87,17 @@ class Pool:
     def idle(self) -> int:
         return len(self._idle)
 
-    def take(self) -> Child:
-        """A warm child, if there is one."""
+    def take(self, for_long: bool = False) -> Child:
+        """A warm child, if there is one. Long jobs keep to those that have had one, at a low priority."""
+
+        def fitness(child: Child) -> tuple[bool, bool, float]:
+            return child.ready, child.gives_way == for_long, child.idle_since
+
         with self._lock:
-            return self._take(
-                max(self._idle, key=lambda child: (child.ready, child.idle_since), default=None)
-            )
+            child = self._take(max(self._idle, key=fitness, default=None))
+        if for_long:
+            child.give_way()
+        return child
 
     def give_back(self, child: Child) -> None:
         if child.memory > BLOATED_BYTES:

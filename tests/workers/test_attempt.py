@@ -157,3 +157,15 @@ def test_a_further_child_is_kept_for_the_next_job(pool):
     for child in children:
         pool.give_back(child)
     assert pool.idle == len(children) and all(child.alive for child in children)
+
+
+def test_a_small_job_is_not_given_the_child_whose_priority_a_long_one_lowered(pool):
+    lowered, other = pool.take(for_long=True), pool.take()
+    assert psutil.Process(lowered.process.pid).nice() > psutil.Process(other.process.pid).nice()
+    for last, first in ((lowered, other), (other, lowered)):
+        pool.give_back(first)
+        pool.give_back(last)
+        assert pool.take(for_long=first is lowered) is first
+        assert pool.take() is last
+    pool.give_back(lowered)
+    pool.give_back(other)
