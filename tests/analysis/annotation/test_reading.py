@@ -101,7 +101,7 @@ def test_a_table_of_go_ids_is_passed_up_too(reference):
         'symbol,Module\nA1,early\nB1,"early; late"\nC1,late\nD1,late\nE1,\n',
         "early\tA1\nearly\tB1\nlate\tB1\nlate\tC1\nlate\tD1\n",
         "A1\tearly\nB1\tearly\nB1\tlate\nC1\tlate\nD1\tlate\n".encode("utf-16"),
-        gzip.compress(b"early\tna\tA1\tB1\nlate\tna\tB1\tC1\tD1\n"),
+        gzip.compress(b"early\tna\tA1\tB1\nlate\tna\tB1\tC1\tD1\n", mtime=0),
     ],
 )
 def test_gene_sets_read_alike_however_they_are_written(reference, text):
