@@ -1,4 +1,6 @@
-"""Affymetrix's presence calls, which stand in a column after each array."""
+"""Affymetrix's presence calls, which stand in a column beside each array."""
+
+from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
@@ -10,11 +12,17 @@ from analysis.wording import quoted
 
 CALLS = {"p": True, "present": True, "a": False, "absent": False, "m": False, "marginal": False}
 CALLS |= {"nc": False, "no call": False}
+BEFORE_VALUES = "holds present and absent calls for the next column"
+
+
+def are_calls(cells: Sequence[str]) -> bool:
+    return 10 * sum(cell.lower() in CALLS for cell in cells) >= 8 * len(cells) > 0
 
 
 def read_calls(name: str, texts: dict[int, pl.Series], report: Report) -> Mask | None:
     arrays, columns = report.indexes("array"), report.indexes("call")
-    called = {index + 1 for index in arrays}.intersection(columns)
+    step = -1 if any(column.reason == BEFORE_VALUES for column in report.columns) else 1
+    called = {index + step for index in arrays}.intersection(columns)
     if not called:
         return None
     ids = texts[report.indexes("id")[0]]
@@ -22,7 +30,7 @@ def read_calls(name: str, texts: dict[int, pl.Series], report: Report) -> Mask |
     if len(called) < len(arrays):
         report.notes.append("Arrays that have no column of calls count as present throughout.")
     everywhere = np.ones(len(ids), bool)
-    return np.array([present.get(index + 1, everywhere) for index in arrays]).T.copy()
+    return np.array([present.get(index + step, everywhere) for index in arrays]).T.copy()
 
 
 def _present(cells: pl.Series, ids: pl.Series, where: str) -> Mask:

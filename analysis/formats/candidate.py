@@ -9,6 +9,7 @@ import numpy as np
 
 from analysis.dataset import Floats
 from analysis.formats import headings
+from analysis.formats.calls import are_calls
 from analysis.formats.cells import NUMBER_LIKE
 from analysis.formats.report import Role
 
@@ -46,6 +47,14 @@ class Candidate:
             return False
         # Many cells of one word, such as "n.d.", are gaps in a column of numbers.
         return 2 * len(words) > len(self.cells) and not (numbers and len(set(words)) <= min(2, len(numbers)))
+
+    @property
+    def holds_calls(self) -> bool:
+        return self.is_text and are_calls(self.cells) and not self.is_headed(headings.ATTRIBUTE)
+
+    @property
+    def may_hold_values(self) -> bool:
+        return not (self.is_text or self.role == "id" or self.is_headed(headings.ATTRIBUTE))
 
     @cached_property
     def by_row(self) -> Floats:

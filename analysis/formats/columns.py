@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from analysis.formats import headings
-from analysis.formats.calls import CALLS
+from analysis.formats.calls import BEFORE_VALUES
 from analysis.formats.candidate import Candidate, undecided
 from analysis.formats.cells import missing_words
 from analysis.formats.layout import Layout
@@ -31,9 +31,9 @@ def assign_roles(layout: Layout, rows: list[list[str]], options: ReadOptions) ->
     ]
     _follow_options(columns, options)
     _mark_bookkeeping(columns, layout)
+    called = _mark_calls(columns, layout)
     if not any(column.role == "id" for column in columns):
-        _choose_id(columns, layout)
-    _mark_calls(columns)
+        _choose_id([column for column in columns if column not in called], layout)
     _mark_annotations(columns, layout)
     if options.array_columns:
         for column in undecided(columns):
@@ -112,7 +112,7 @@ def _choose_id(columns: list[Candidate], layout: Layout) -> None:
     if not free:
         raise ReadError("No column is left for the gene ids. Choose one.", "id_column")
     first = free[0]
-    texts = [column for column in free[1:20] + free[20:][-3:] if column.is_text]
+    texts = [column for column in free[1:20] + free[20:][-3:] if column.is_text and not column.holds_calls]
     named = [column for column in texts if headings.ID_HEADING.search(column.name)]
     named.sort(key=lambda column: "name" in column.name.lower())
     before_text = free[: free.index(texts[0])] if texts else []
@@ -126,7 +126,7 @@ def _choose_id(columns: list[Candidate], layout: Layout) -> None:
         _choose_id(columns, layout)
     elif named and (first.is_headed(headings.DESCRIPTION) or first.is_headed(headings.PLACE)):
         named[0].take("id", "is headed as an id")
-    elif texts and _holds_measurements(first, named):
+    elif texts and (first.holds_calls or _holds_measurements(first, named)):
         (named or texts)[0].take("id", "is the first column of names")
     else:
         first.take("id", "is the first column")
@@ -143,16 +143,28 @@ def _holds_measurements(column: Candidate, named: list[Candidate]) -> bool:
     return not column.is_whole or bool(named and len(set(column.cells)) < len(column.cells))
 
 
-def _mark_calls(columns: list[Candidate]) -> None:
-    calls = [
-        column
-        for before, column in pairwise(columns)
-        if column.role is None and before.role in (None, "array") and column.is_text and not before.is_text
-        if 10 * sum(cell.lower() in CALLS for cell in column.cells) >= 8 * len(column.cells)
-    ]
-    if len(calls) > 1 or (calls and len(columns) <= 4):
-        for column in calls:
-            column.take("call", "holds present and absent calls")
+def _mark_calls(columns: list[Candidate], layout: Layout) -> set[Candidate]:
+    """Calls follow their values, unless more of them fit the other way round. Returns the values' columns."""
+    run = columns[layout.first_array :]
+    after, before = _called(run), _called(run[::-1])
+    # Where both fit, the first column is more likely the ids. One letter before many arrays is no call.
+    lead = len(before) > len(after) - (columns[0] in after) and (
+        len(before) > 1 or sum(column.may_hold_values for column in run) == 1
+    )
+    pairs = before if lead else after
+    if 2 * len(pairs) == len(columns) or (len(pairs) == 1 and len(columns) > 4):
+        return set()
+    for values, calls in pairs.items():
+        if values.role in (None, "array") and calls.role is None:
+            calls.take("call", BEFORE_VALUES if lead else "holds present and absent calls")
+    return set(pairs)
+
+
+def _called(columns: list[Candidate]) -> dict[Candidate, Candidate]:
+    """Each column of values that calls follow, with those calls."""
+    return {
+        values: calls for values, calls in pairwise(columns) if calls.holds_calls and values.may_hold_values
+    }
 
 
 def _mark_annotations(columns: list[Candidate], layout: Layout) -> None:

@@ -208,8 +208,9 @@ def _genes(
         if column.role == "annotation" and not filler:
             symbols = _SYMBOL_HEADING.search(names[index])
             described[index] = mend_dates(cells, quoted(names[index]), report.notes) if symbols else cells
-    paired = report.indexes("call") and layout.description is None and id_index == 1
-    description = 0 if paired else layout.description
+    description = layout.description
+    if description is None and report.indexes("call"):  # it stands outside the ids, at either end
+        description = {1: 0, len(names) - 2: len(names) - 1}.get(id_index)
     keys = distinct_names("NAME" if i == description else names[i] or f"Column {i + 1}" for i in described)
     if aside := _set_aside(report.columns):
         aside = list(dict.fromkeys(aside))

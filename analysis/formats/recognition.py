@@ -1,10 +1,11 @@
 """Telling a table's format from its content, and finding the matrix in one that declares nothing."""
 
 import re
-from itertools import islice, pairwise, takewhile
+from itertools import filterfalse, islice, pairwise, takewhile, zip_longest
 
 from analysis.errors import InputError
 from analysis.formats import geo
+from analysis.formats.calls import are_calls
 from analysis.formats.cells import NUMBER_LIKE, missing_words
 from analysis.formats.gct import gct_layout, gct_version
 from analysis.formats.headings import ID_HEADING, is_corner
@@ -56,7 +57,7 @@ def find_layout(table: Table, options: ReadOptions) -> Layout:
     recognise_pcl(layout, below)
     if layout.format not in ("PCL", "CDT", "R table"):
         join_tiers(table, layout)
-    layout.top = _array_rows(table, layout, missing_words(options))
+    layout.top = _array_rows(table, layout, below, missing_words(options))
     return layout
 
 
@@ -69,7 +70,9 @@ def _kind(table: Table) -> str:
     return f"{mark.capitalize()}-separated table"
 
 
-def _array_rows(table: Table, layout: Layout, missing: frozenset[str]) -> list[Record]:
+def _array_rows(
+    table: Table, layout: Layout, below: list[list[str]], missing: frozenset[str]
+) -> list[Record]:
     """The rows between the header and the first gene."""
 
     def label(record: Record) -> str:
@@ -80,11 +83,14 @@ def _array_rows(table: Table, layout: Layout, missing: frozenset[str]) -> list[R
         words = {cell for cell in cells if cell.lower() not in missing}
         if label(record) in ARRAY_ROWS or (label(record) == "AID" and any("ARRY" in w for w in words)):
             return True
-        # A gene may have a name and then no values, or one word such as "n.d." in every cell.
         last = {cell.strip() for cell in record.cells[len(layout.names) // 2 :]} & words
-        varied = len(words) > 1 or is_corner(record.cells[0])
         full = 4 * record.filled >= 3 * len(layout.names) - 4 and record.cells[-1].strip() in words
-        return bool(last) and varied and full and not any(map(NUMBER_LIKE.fullmatch, words))
+        if not (last and full) or any(map(NUMBER_LIKE.fullmatch, words)):
+            return False
+        # A gene may have a name and then no values, or one word such as "n.d." in place of each.
+        for_values = words & {cell.strip() for cell in _over_numbers(record.cells, below, missing)}
+        varied = len(for_values) > 1 and not _is_numbered_alike(record.cells[0], below)
+        return varied or is_corner(record.cells[0])
 
     rows: list[Record] = []
     if layout.first_array:
@@ -104,6 +110,25 @@ def _array_rows(table: Table, layout: Layout, missing: frozenset[str]) -> list[R
     return rows if ended and label(more[-1]) not in ARRAY_ROWS else rows + more
 
 
+def _over_numbers(cells: list[str], below: list[list[str]], missing: frozenset[str]) -> list[str]:
+    """The cells of a row in whose columns the genes have a number, or a gap, more often than words."""
+
+    def is_value(cell: str) -> bool:
+        return cell.strip().lower() in missing or bool(NUMBER_LIKE.fullmatch(cell.strip()))
+
+    genes = list(islice((row for row in below if any(NUMBER_LIKE.fullmatch(c.strip()) for c in row)), 9))
+    columns = zip(cells, zip_longest(*genes, fillvalue=""), strict=False)
+    return [cell for cell, column in columns if 2 * sum(map(is_value, column)) >= len(column)]
+
+
+def _is_numbered_alike(label: str, below: list[list[str]]) -> bool:
+    """Whether another row's id differs from this in its digits alone, as accessions do."""
+    own, *others = (
+        re.sub(r"\d", "9", name.strip()) for name in [label, *(r[0] for r in below if r[0] != label)]
+    )
+    return own in others and "9" in own and any(map(str.isalpha, own))
+
+
 def _is_a_row_of_values(table: Table, header: Record, below: list[list[str]], options: ReadOptions) -> bool:
     """Tells a first gene from samples that are named by numbers, such as times."""
     corner, *cells = (cell.strip() for cell in header.cells)
@@ -112,7 +137,12 @@ def _is_a_row_of_values(table: Table, header: Record, below: list[list[str]], op
         i for i in range(len(cells)) if any(NUMBER_LIKE.fullmatch("".join(r[i + 1 : i + 2])) for r in below)
     ]
     names = [cells[i] for i in numeric if cells[i].lower() not in missing]
-    if not names or not all(map(NUMBER_LIKE.fullmatch, names)) or usual_width(below) > len(header.cells):
+    if not any(cells[i] for i in numeric) or usual_width(below) > len(header.cells):
+        return False
+    if words := set(filterfalse(NUMBER_LIKE.fullmatch, names)):
+        return len(words) == 1 and _is_numbered_alike(corner, below)  # a gene with "n.d." for a value
+    columns = zip(header.cells, zip(*below, strict=False), strict=False)
+    if any(are_calls(column) and not are_calls([heading]) for heading, column in columns if heading.strip()):
         return False
     like_an_id = _shape(corner) in {_shape(row[0].strip()) for row in below} and "9" in _shape(corner)
     if like_an_id or commented_header(table):

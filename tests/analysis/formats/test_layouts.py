@@ -213,3 +213,41 @@ def test_a_short_table_headed_sample_suggests_transposing(reading):
 def test_a_row_of_words_is_named_by_whichever_cell_stands_before_the_arrays(reading):
     dataset = reading("id,symbol,a,b\n,Sex,M,F\ng,ACTB,1,2\nh,MYC,3,4\n").dataset
     assert dataset.arrays.annotations == {"Sex": ["M", "F"]}
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["gene,name,value", "ACTB,actin,{0}", "TP53,tumour protein,1.5", "MYC,oncogene,2.5"],
+        ["gene,value,name", "ACTB,{0},actin", "TP53,1.5,tumour protein", "MYC,2.5,oncogene"],
+        ["gene,name,a,b", "ACTB,actin,{0},{0}", "TP53,tumour protein,1.5,2", "MYC,oncogene,2.5,3"],
+        ["gene,sample,Ct", "ACTB,x,{0}", "ACTB,y,1.5", "MYC,x,2.5", "MYC,y,3", "TP53,x,4", "TP53,y,5"],
+        ["gene,a,b", "YAL001W,{0},low", "YAL002W,1.5,2", "YAL003W,2.5,3"],
+        ["YAL001W,{0}", "YAL002W,1.5", "YAL003W,2.5"],
+    ],
+)
+def test_a_first_gene_with_a_word_for_its_value_is_still_a_gene(reading, lines):
+    text = "\n".join(lines)
+    with pytest.raises(ReadError, match=r"line [12], column [23] .* “n.d.” is not a number"):
+        reading(text.format("n.d."))
+    for word in ("n.d.", "NA"):
+        dataset = reading(text.format(word), missing=["n.d.", "low"]).dataset
+        assert (len(dataset.genes), dataset.arrays.annotations) == (3, {})
+        assert np.isnan(dataset.values[0, 0])
+
+
+@pytest.mark.parametrize("ids", [["Probe", "p1", "p2"], ["Entrez", "60", "7157"]])
+@pytest.mark.parametrize("heading", ["call", ""])
+@pytest.mark.parametrize("order", ["IaAbB", "BbAaI", "IAaBb", "aAbBI", "IaA", "AaI", "IAa"])
+def test_calls_go_with_their_values_on_either_side_and_are_never_the_ids(reading, ids, heading, order):
+    columns = {"I": ids, "a": ["s1", "10", "7"], "A": [heading, "P", "M"]}
+    columns |= {"b": ["s2", "-3", "90"], "B": [heading, "A", "P"]}
+    dataset = reading("\n".join(map("\t".join, zip(*map(columns.get, order), strict=True)))).dataset
+    assert (dataset.genes.ids, dataset.genes.annotations) == (ids[1:], {})
+    found = dict(zip(dataset.arrays.ids, dataset.calls.T.tolist(), strict=True))
+    assert found == {"s1": [True, False]} | ({"s2": [False, True]} if "b" in order else {})
+
+
+def test_calls_that_stand_apart_from_their_values_are_not_the_ids(reading):
+    text = "c1,c2,s1,s2,probe\nP,A,10,-3,p1\nA,A,7,90,p2\n"
+    assert reading(text).dataset.genes.ids == ["p1", "p2"]
