@@ -66,15 +66,15 @@ def _of_input(thing: Kept) -> Iterator[Dependants]:
 def _of_dataset(dataset: Dataset) -> Iterator[Dependants]:
     results = _ended_results().filter(revision__dataset=dataset)
     with_spots = results.filter(revision__reading__outcome__has_key="array_set")
+    lost = "“Change and run again”, the input files for a replay, and saving clusters to the sample sheet"
     yield Dependants(
         results.exclude(pk__in=with_spots),
-        "keep its heatmap and files, but lose “Change and run again” and saving clusters to the sample sheet",
+        f"keep its heatmap and files, but lose {lost}",
         "this result cannot be changed and run again",
     )
     yield Dependants(
         with_spots,
-        "keep its heatmap and files, but lose its spots, “Change and run again” and saving clusters to the "
-        "sample sheet",
+        f"keep its heatmap and files, but lose its spots, {lost}",
         "this result cannot show its spots, or be changed and run again",
     )
     yield from _of_input(dataset)

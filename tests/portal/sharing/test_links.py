@@ -84,3 +84,14 @@ def test_a_holder_is_not_told_of_the_owners_storage(client, link, result):
 
 def test_opening_a_link_needs_the_pages_own_token(result):
     assert Client(enforce_csrf_checks=True).post("/review", {"secret": "any"}).status_code == 403
+
+
+def test_a_holder_is_not_warned_of_what_only_others_have_lost(client, link, result, dataset, as_owner):
+    put_in_trash(dataset)
+    assert "is in the trash" in as_owner.get(result.get_absolute_url()).text
+    assert "is in the trash" not in client.get(result.get_absolute_url()).text
+
+
+def test_a_reviewer_whose_session_has_ended_is_told_to_open_the_link_again(client, result):
+    assert "Open that link again" in client.get(result.get_absolute_url(), follow=True).text
+    assert "Open that link again" not in client.get("/", follow=True).text
