@@ -32,6 +32,7 @@ class GeneListIn(Schema, extra="forbid"):
     )
     dataset: str | None = Field(None, description="Serves likewise, where there is no result.")
     note: str = Field("", description="How the genes were chosen.")
+    reuse: bool = Field(False, description="If you have a list of just these ids from `result`, give that.")
 
 
 class CombinationIn(Schema, extra="forbid"):
@@ -56,7 +57,8 @@ def add_gene_list(request: HttpRequest, wanted: GeneListIn) -> GeneList:
     """Saves some ids, such as those of a branch, a partition or a search."""
     dataset = visible_or_404(request, Dataset, wanted.dataset) if wanted.dataset else None
     result = visible_or_404(request, Job.objects.results(), wanted.result) if wanted.result else None
-    return lists.save_list(request.user, wanted.name, wanted.ids, wanted.note, result or dataset)
+    source = result or dataset
+    return lists.save_list(request.user, wanted.name, wanted.ids, wanted.note, source, wanted.reuse)
 
 
 @router.get("/gene-lists", response=list[GeneListSummary], url_name="gene_lists")

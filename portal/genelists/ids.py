@@ -7,10 +7,15 @@ Operation = Literal["union", "intersection", "difference"]
 
 
 def distinct(ids: Iterable[str]) -> list[str]:
-    spellings: dict[str, str] = {}
+    firsts: dict[str, str] = {}
     for id in filter(str.strip, ids):
-        spellings.setdefault(id.casefold(), id)
-    return list(spellings.values())
+        firsts.setdefault(id.casefold(), id)
+    return list(firsts.values())
+
+
+def spellings(ids: Iterable[str]) -> list[str]:
+    """For a background, which must hold the fly's Dl as well as its dl: a list may have either."""
+    return list(dict.fromkeys(filter(str.strip, ids)))
 
 
 def combine(operation: Operation, lists: Sequence[Sequence[str]]) -> list[str]:
@@ -30,4 +35,6 @@ def combine_backgrounds(operation: Operation, backgrounds: Sequence[list[str] | 
         return backgrounds[0]
     if not known or (operation == "union" and len(known) < len(backgrounds)):
         return None
+    if operation == "union":
+        return spellings(id for background in known for id in background)
     return combine(operation, known)

@@ -14,7 +14,7 @@ from analysis.methods.enrich import BACKGROUND, BACKGROUND_FILE, LIST
 from analysis.statistics.stored import MODELS, clustering_recipe
 from portal.datasets.models import Dataset
 from portal.fairness.storage import check_room
-from portal.genelists.ids import Operation, combine, combine_backgrounds, distinct
+from portal.genelists.ids import Operation, combine, combine_backgrounds, distinct, spellings
 from portal.genelists.models import GeneList
 from portal.jobs.models import METHOD, Job
 from portal.jobs.queue import submit
@@ -28,23 +28,39 @@ _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 
 def save_list(
-    owner: Any, name: str, ids: Sequence[str], note: str, source: Job | Dataset | None = None
+    owner: Any,
+    name: str,
+    ids: Sequence[str],
+    note: str,
+    source: Job | Dataset | None = None,
+    reuse: bool = False,
 ) -> GeneList:
-    """The genes of `source` become the background."""
+    """The genes of `source` become the background. With `reuse`, an equal list from that result serves."""
     note = tidy_name(note) or "Pasted"
     if source is None:
         return _create(owner, name, ids, origin=note)
-    made = _create(owner, name, ids, origin=f"{note}, from “{source.name}”", **_inheritance(owner, source))
+    inherited = _inheritance(owner, source)
+    if reuse and isinstance(source, Job) and (equal := _equal_list(owner, ids, source, inherited)):
+        return equal
+    made = _create(owner, name, ids, origin=f"{note}, from “{source.name}”", **inherited)
     return remember_sources(made, [source])
+
+
+def _equal_list(owner: Any, ids: Sequence[str], result: Job, inherited: dict[str, Any]) -> GeneList | None:
+    """The order is left aside, since flipping a branch changes it."""
+    wanted = set(distinct(ids))
+    alike = GeneList.objects.owned_by(owner).filter(result=result, size=len(wanted)).defer("background")
+    equal = (each for each in alike if set(each.ids) == wanted and each.background == inherited["background"])
+    return next(equal, None)
 
 
 def _inheritance(owner: Any, source: Job | Dataset) -> dict[str, Any]:
     """A new list's background, and where its values are."""
     if isinstance(source, Dataset):
-        return {"background": distinct(_matrix(source).genes.ids), "dataset": source}
+        return {"background": spellings(_matrix(source).genes.ids), "dataset": source}
     if not source.is_done or METHODS[source.spec["method"]].takes_matrix:
         dataset = source.revision and source.revision.dataset
-        return {"background": distinct(_matrix(source).genes.ids), "result": source, "dataset": dataset}
+        return {"background": spellings(_matrix(source).genes.ids), "result": source, "dataset": dataset}
     # The run was on a list, and these are some of its genes.
     inputs, background = source.spec["inputs"], json.loads((source.folder / BACKGROUND_FILE).read_bytes())
     whole = (
@@ -55,7 +71,7 @@ def _inheritance(owner: Any, source: Job | Dataset) -> dict[str, Any]:
     )
     dataset = Dataset.objects.visible_to(owner).filter(pk__in=[inputs.get(BACKGROUND.name)]).first()
     links = {"dataset": dataset} if dataset else whole or {}
-    return {"background": background and distinct(background), **links}
+    return {"background": background and spellings(background), **links}
 
 
 def save_combination(owner: Any, name: str, operation: Operation, lists: Sequence[GeneList]) -> GeneList:

@@ -62,8 +62,8 @@ export async function run(job) {
  * @param {object} found @param {() => {genes: number[], name: string, note: string}} chosen
  */
 export function offerActions(found, chosen) {
-  const save = ({ genes, name, note }) =>
-    post(urls.lists, { name, note, result: urls.job, ids: genes.map((gene) => found.ids[gene]) });
+  const save = ({ genes, name, note }, reuse = false) =>
+    post(urls.lists, { name, note, reuse, result: urls.job, ids: genes.map((gene) => found.ids[gene]) });
   const actions = {
     async save(list) {
       const saved = await save(list);
@@ -75,7 +75,7 @@ export function offerActions(found, chosen) {
       saveFile(await answer.blob(), "hits.tsv");
     },
     async cluster(list) {
-      location.assign((await post(`${urls.lists}/${(await save(list)).id}/cluster`, {})).page);
+      location.assign((await post(`${urls.lists}/${(await save(list, true)).id}/cluster`, {})).page);
     },
   };
   for (const button of root.querySelectorAll("[data-action]")) {

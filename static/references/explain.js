@@ -1,7 +1,7 @@
 // Extends the viewer: names on the gene tree's branches, and methods to run on the chosen genes.
 
 import { post } from "../portal/http.js";
-import { suggestedName } from "../viewer/saving.js";
+import { chosenList } from "../viewer/saving.js";
 import { evidence, offerNames } from "./names.js";
 
 /** @param {import("../viewer/viewer.js").Viewer} viewer @param {any} data see portal/references/viewer.py */
@@ -9,17 +9,16 @@ export function extend(viewer, { result, part, names: url, lists, references, so
   const { model } = viewer;
 
   /** A named branch gives its name to the list that is saved from it. */
-  function listName() {
+  function saveList() {
     const named = viewer.branchNames.selected;
-    return named ? `Branch: ${named.text}` : suggestedName(model);
+    const name = named && { name: `Branch: ${named.text}` };
+    return post(lists, { result, reuse: true, ...chosenList(model), ...name });
   }
 
   for (const { title, page } of methods) {
     viewer.addAction(title, async () => {
       try {
-        const json = { result, name: listName(), ids: model.genes.chosenIds, note: "Chosen in the heatmap" };
-        const list = await post(lists, json);
-        location.assign(page.replace(someList, list.id));
+        location.assign(page.replace(someList, (await saveList()).id));
       } catch (error) {
         model.fail(error);
       }

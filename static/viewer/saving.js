@@ -7,8 +7,7 @@ import { announce, counted, element, part } from "./dom.js";
 
 /** @param {import("./model.js").Model} model @param {import("./main.js").Result} result */
 export function offerSaving(model, { id: result, part: heatmap, urls }) {
-  const { genes } = model;
-  const saveList = (name) => post(urls.lists, { name, result, ids: genes.chosenIds, note: howChosen(model) });
+  const saveList = (fields) => post(urls.lists, { result, ...chosenList(model), ...fields });
 
   part("open-save-list").addEventListener("click", () => {
     const { name } = part("save-list").elements;
@@ -16,7 +15,7 @@ export function offerSaving(model, { id: result, part: heatmap, urls }) {
     requestAnimationFrame(() => name.select());
   });
   onSubmit(part("save-list"), async ({ name }) => {
-    const list = await saveList(name);
+    const list = await saveList({ name });
     announce(`Saved ${counted(list.size, "id")} as `, element("a", { href: list.page }, list.name));
   });
   onSubmit(part("save-cut"), async ({ name }) => {
@@ -27,14 +26,18 @@ export function offerSaving(model, { id: result, part: heatmap, urls }) {
     );
   });
   const clusterAgain = async () => {
-    const list = await saveList(suggestedName(model));
+    const list = await saveList({ reuse: true });
     location.assign((await post(`${urls.lists}/${list.id}/cluster`, {})).page);
   };
   if (part("cluster-again")) onPress(part("cluster-again"), clusterAgain, (error) => model.fail(error));
 }
 
-/** For a list of the chosen genes. @param {import("./model.js").Model} model */
-export function suggestedName({ genes, query }) {
+/** The chosen genes, as the API takes a list. @param {import("./model.js").Model} model */
+export function chosenList(model) {
+  return { name: suggestedName(model), ids: model.genes.chosenIds, note: howChosen(model) };
+}
+
+function suggestedName({ genes, query }) {
   const ids = genes.chosenIds;
   const isAroundHit =
     genes.branch !== null && genes.hits.size === 1 && genes.isSelected(genes.hitPositions[0]);

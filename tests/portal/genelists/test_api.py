@@ -4,7 +4,7 @@ import pytest
 import analysis
 from portal.jobs.models import Job
 from portal.viewer.heatmaps import tiles_of
-from tests.portal.fixtures import make_dataset, make_result, run_jobs
+from tests.portal.fixtures import make_dataset, make_result, run_jobs, table
 
 
 @pytest.fixture
@@ -82,3 +82,21 @@ def test_a_list_goes_to_the_analyse_page_without_the_step_that_would_drop_its_ge
     assert {"step": "top", "n": 2000} in intensities.revision.reading.outcome["recipe"]
     page = as_owner.get(f"{post(ids=['g1']).json()['page']}analyse", {"dataset": intensities.id}, follow=True)
     assert [step.about["name"] for step in page.context["plan"].steps] == ["center"]
+
+
+def test_the_same_selection_of_the_same_result_reuses_ones_own_list(as_owner, post, result, centered):
+    def list_of(ids, source=result, reuse=True):
+        return post(ids=ids, result=source.id, reuse=reuse).json()["id"]
+
+    first = list_of(["g1", "g2"])
+    assert list_of(["g2", "g1", "g1"]) == first
+    assert first not in (list_of(["g1", "g3"]), list_of(["g1", "g2"], centered))
+    as_owner.delete(f"/api/gene-lists/{first}")
+    assert (second := list_of(["g1", "g2"])) != first
+    assert list_of(["g1", "g2"], reuse=False) != second
+
+
+def test_a_background_holds_two_genes_that_differ_only_in_letter_case(as_owner, post, owner):
+    flies = make_dataset(owner, table().replace(b"g1\t", b"dl\t").replace(b"g2\t", b"Dl\t"))
+    saved = post(ids=["Dl"], dataset=flies.id).json()
+    assert {"dl", "Dl"} < {*as_owner.get(f"/api/gene-lists/{saved['id']}").json()["background"]}
