@@ -1,10 +1,11 @@
-/** The names beside the map. They appear as they fit; until then only search hits are named. */
+/** The names beside the map. They appear as they fit; until then, search hits and a few arrays are named. */
 
 import { clamp, element, part, shares } from "./dom.js";
 import { attachGestures } from "./gestures.js";
 
 const LEAST_CELL = 8; // pixels that a readable label needs
 const LARGEST_FONT = 12;
+const SIGNPOST = 14; // pixels, at least, between the named ones among crowded arrays
 const LETTER = 8; // pixels, at the largest font
 const MOST_HITS_NAMED = 60; // among more, the few with room would pass for all
 const WIDEST_COLUMN = 22; // characters, for all columns but the last
@@ -28,7 +29,7 @@ export class Labels {
         event.pointerType === "touch" ? undefined : (to) => axis.selectBetween(at(point), at(to)),
     });
     this.box.addEventListener("pointermove", (event) => {
-      if (axis.details && this.#fit && !event.buttons)
+      if (axis.details && (this.#fit || axis.horizontal) && !event.buttons)
         tooltip.showEntry(event, axis, at(shares(event, this.box)));
     });
     this.box.addEventListener("pointerleave", () => tooltip.hide());
@@ -51,20 +52,31 @@ export class Labels {
     if (columns !== this.#columns) this.#keepOnly(new Map());
     this.#columns = columns;
 
-    const named = this.#fit ? axis.positionsShown().map((position) => [position, 0]) : this.#hitsWithRoom();
+    const hits = this.#fit ? [] : this.#hitsWithRoom();
+    const named = hits.length ? hits : this.#evenlySpaced().map((position) => [position, 0]);
     const rows = new Map(
       named.map(([position, more]) => [axis.order[position], this.#place(position, more)]),
     );
     this.#keepOnly(rows);
     box.classList.toggle("crowded", !this.#fit && !rows.size);
+    box.classList.toggle("sparse", !this.#fit && !hits.length);
     box.classList.toggle("level", this.#fitLevel);
     if (this.#fitLevel) box.style.setProperty("--cell", `${axis.cellSize}px`);
-    box.style.fontSize = `${this.#fit ? clamp(Math.floor(axis.cellSize) - 1, LEAST_CELL, LARGEST_FONT) : LARGEST_FONT}px`;
+    const room = this.#fit ? Math.floor(axis.cellSize) : hits.length ? Infinity : SIGNPOST - 3;
+    box.style.fontSize = `${clamp(room - 1, LEAST_CELL, LARGEST_FONT)}px`;
   }
 
   #keepOnly(rows) {
     for (const [entry, row] of this.#rows) if (!rows.has(entry)) row.remove();
     this.#rows = rows;
+  }
+
+  /** Neighbouring arrays are mostly of one experiment, so a few names tell the way. A few genes' would not. */
+  #evenlySpaced() {
+    const { axis } = this;
+    if (this.#fit) return axis.positionsShown();
+    const step = Math.ceil(SIGNPOST / axis.cellSize);
+    return axis.horizontal ? axis.positionsShown().filter((position) => position % step === 0) : [];
   }
 
   /** @returns {[number, number][]} each one's position, and how many more hits its name covers */

@@ -222,8 +222,12 @@ def test_a_pasted_column_is_shown_as_a_row_and_crowded_hits_are_counted(show):
     expect(viewer.page.get_by_label("Find genes")).to_have_value("\t".join([*neighbours, ""]))
 
 
-def test_what_matches_no_gene_is_found_among_the_arrays(show):
+def test_crowded_arrays_are_named_in_part_and_found_by_what_matches_no_gene(show):
     viewer = show(sample_heatmap(10, 300))
+    signposts = viewer.labels("arrays")
+    assert 20 < len(signposts) < 60
+    viewer.page.mouse.move(*viewer.point("arrays-labels", signposts[9][1], 0.5))
+    expect(viewer.part("tooltip").locator("strong")).to_have_text(signposts[9][0][0])
     viewer.page.get_by_label("Find genes").fill("A217, nosuch")
     expect(viewer.part("summary")).to_have_text("1 array found")
     expect(viewer.part("misses")).to_have_text("Not found: nosuch")
