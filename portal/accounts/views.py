@@ -6,15 +6,16 @@ from uuid import UUID
 from allauth.account import views as allauth
 from django.conf import settings
 from django.db import transaction
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from portal.accounts.links import followed, site_of
+from portal.accounts.links import followed
 from portal.accounts.models import Invitation, Token
 from portal.fairness import storage
 from portal.fairness.models import Allowance
+from portal.operations.actions import invitation_link, staff_only
 from portal.owned import editable_or_404, tidy_name
 
 
@@ -50,12 +51,10 @@ def revoke_token(request: HttpRequest, id: UUID) -> HttpResponse:
 
 
 @require_POST
+@staff_only
 @never_cache
-def invite(request: Any) -> HttpResponse:
-    if not request.user.is_staff:
-        raise Http404
-    name = tidy_name(request.POST.get("name", "")) or "Unnamed"
-    return _account_page(request, new_invitation=Invitation.link(request.user, name, site_of(request)))
+def invite(request: HttpRequest) -> HttpResponse:
+    return _account_page(request, new_invitation=invitation_link(request, request.POST.get("name", "")))
 
 
 @require_POST

@@ -62,8 +62,9 @@ def reset_link(request: Any, user: User, password: str = "") -> str:
     return link
 
 
-def invitation_link(request: Any, name: str, password: str) -> str:
+def invitation_link(request: Any, name: str, password: str = "") -> str:
     _check_in_person(request, password)
+    logger.info("%s made an invitation", request.user)
     return Invitation.link(request.user, tidy_name(name) or "Unnamed", site_of(request))
 
 

@@ -9,13 +9,13 @@ from django.shortcuts import get_object_or_404
 from ninja import Field, Router, Schema, Status
 from ninja.pagination import paginate
 
-from portal.accounts.models import User
+from portal.accounts.models import Invitation, User
 from portal.fairness.models import Allowance
 from portal.jobs.models import State
 from portal.operations import actions, overview
 from portal.operations.actions import staff_only
 from portal.operations.views import MOST
-from portal.owned import tidy_name
+from portal.owned import owned_or_404, tidy_name
 
 router = Router(tags=["administration"])
 
@@ -81,6 +81,13 @@ class InvitationIn(InPerson):
     name: str = Field("", description="Who it is for, as a reminder to you.")
 
 
+class InvitationOut(Schema):
+    id: UUID
+    name: str
+    created: datetime
+    expired: bool
+
+
 class OneTimeLinkOut(Schema):
     url: str = Field(description="It is shown only this once, and works once.")
 
@@ -134,6 +141,22 @@ def make_reset_link(request: HttpRequest, id: int, given: InPerson) -> dict[str,
 def make_invitation(request: HttpRequest, given: InvitationIn) -> dict[str, str]:
     """A link with which one person signs up, within a week."""
     return {"url": actions.invitation_link(request, given.name, given.password)}
+
+
+@router.get("/admin/invitations", response=list[InvitationOut], url_name="admin_invitations")
+@paginate
+@staff_only
+def list_invitations(request: HttpRequest) -> Any:
+    """Those of yours that have not been used, newest first."""
+    return Invitation.objects.owned_by(request.user)
+
+
+@router.delete("/admin/invitations/{uuid:id}", response={204: None}, url_name="admin_invitation")
+@staff_only
+def revoke_invitation(request: HttpRequest, id: UUID) -> Status[None]:
+    """Its link stops working."""
+    owned_or_404(request, Invitation, id).delete()
+    return Status(204, None)
 
 
 @router.get("/admin/queue", response=list[QueuedOut], url_name="admin_queue")

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.conf import settings
 from django.db import transaction
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
@@ -11,6 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from analysis.errors import InputError
+from portal.accounts.links import site_of
 from portal.jobs.models import UNFINISHED, Job
 from portal.owned import tidy_name
 from portal.refusals import TooLarge, TooMany
@@ -30,7 +30,7 @@ def make_link(request: HttpRequest, result: Job, name: str) -> tuple[Link, str]:
     secret = Link.issue(result.owner, tidy_name(name) or "Unnamed")
     Link.matching(secret).update(result=result)
     link = Link.matching(secret).get()
-    return link, f"{request.build_absolute_uri(settings.PUBLIC_URL + reverse('sharing:review'))}#{secret}"
+    return link, f"{site_of(request)}{reverse('sharing:review')}#{secret}"
 
 
 @transaction.atomic

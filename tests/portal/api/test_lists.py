@@ -3,7 +3,7 @@ from django.core.files.base import ContentFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from portal.accounts.models import Token, User
+from portal.accounts.models import Invitation, Token, User
 from portal.api import api
 from portal.datasets.uploads import add_dataset
 from portal.genelists.lists import save_list
@@ -42,6 +42,7 @@ def test_every_list_is_paged_in_a_constant_number_of_queries(owner, as_owner, la
         add_dataset(owner, [ContentFile(table(), "waiting.txt")])
         labs.found(owner, name)
         Token.issue(owner, name)
+        Invitation.issue(owner, name)
     ids = {"labs": lab.id, "gene-lists": things.saved.id}
     for path in PAGED:
         url = path.format(kind="jobs", side="genes", id=ids.get(path.split("/")[2], things.result.id))

@@ -1,3 +1,4 @@
+from portal.accounts.models import Invitation
 from tests.portal.rules import Rule
 
 
@@ -7,6 +8,10 @@ def user(world):
 
 def job(world):
     return [world.result.id]
+
+
+def invitation(world):
+    return [Invitation.matching(Invitation.issue(world.owner, "Ada")).get().id]
 
 
 RULES = [
@@ -21,6 +26,8 @@ RULES = [
     Rule("api:admin_user", "admin", "PATCH", user, json=lambda world: {"admin": True}),
     Rule("api:admin_reset_link", "admin", "POST", user, json=lambda world: {"password": ""}),
     Rule("api:admin_invitations", "admin", "POST", json=lambda world: {"name": "Ada"}),
+    Rule("api:admin_invitations", "admin"),
+    Rule("api:admin_invitation", "admin", "DELETE", invitation),
     Rule("api:admin_queue", "admin"),
     Rule("api:admin_cancel", "admin", "POST", job),
 ]

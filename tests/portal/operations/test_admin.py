@@ -99,3 +99,14 @@ def test_a_token_alone_opens_no_way_in(admin, owner):
     ]:
         assert send(path, body | {"password": "a guess"}, "application/json").status_code == 422
         assert send(path, body | {"password": "the keeper's word"}, "application/json").status_code == 200
+
+
+def test_an_invitation_is_logged_and_can_be_listed_and_revoked_by_a_script(as_admin, admin, caplog):
+    caplog.set_level("INFO", "portal")
+    as_admin.post("/accounts/invitations/", {"name": "Grace"})
+    assert f"{admin} made an invitation" in caplog.text
+    script = script_of(admin)
+    (listed,) = script.get("/api/admin/invitations").json()["items"]
+    assert (listed["name"], listed["expired"]) == ("Grace", False)
+    assert script.delete(f"/api/admin/invitations/{listed['id']}").status_code == 204
+    assert not Invitation.objects.exists()
