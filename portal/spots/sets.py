@@ -73,7 +73,7 @@ def adopt(dataset: Dataset) -> ArraySet:
         (array_set.home / path.parent).mkdir(parents=True)
         (array_set.home / path).hardlink_to(dataset.home / path)
     _start_reading(array_set, added)
-    if not dataset.revision.reading.is_done:
+    if not Dataset.objects.read().filter(pk=dataset.pk).exists():
         delete_dataset(dataset)
     return array_set
 

@@ -11,6 +11,7 @@ from PIL import Image
 
 from analysis.selection import Recipe
 from portal.datasets.models import Dataset
+from portal.datasets.revisions import read_again
 from portal.datasets.uploads import add_dataset
 from portal.jobs.kinds import cost_of
 from portal.jobs.models import Job
@@ -129,6 +130,12 @@ def test_scanner_files_uploaded_as_a_matrix_move_over(
     run_jobs()
     assert not Dataset.objects.exists()
     assert ArraySet.objects.get().reading.outcome["arrays"] == 3
+
+
+def test_a_dataset_that_is_being_corrected_is_not_deleted_by_moving_its_files_over(dataset):
+    read_again(dataset, {"scale": "log-intensity"})
+    sets.adopt(dataset)
+    assert Dataset.objects.exists()
 
 
 def test_a_dataset_stays_listed_with_its_arrays_after_a_failed_correction(as_owner, array_set):
