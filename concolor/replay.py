@@ -1,6 +1,7 @@
 """Makes a result again from its record, and says whether it came out the same."""
 
 import argparse
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -107,9 +108,20 @@ def _match(record: Record, paths: list[Path]) -> dict[str, Path]:
         unused = [path for path in unused if path != namesake]
     if problems:
         more = [f"{len(problems) - 5:,} more are changed or missing."] * (len(problems) > 5)
-        others = [f"Changed, or not of this run: {listed([*map(str, unused)])}."] if unused else []
-        raise InputError(" ".join([*problems[:5], *more, *others]))
+        raise InputError(" ".join([*problems[:5], *more, *_advice(record, unused, found)]))
     return used
+
+
+def _advice(record: Record, unused: list[Path], found: dict[str, Path]) -> Iterator[str]:
+    """On the files that were given in vain, and on where the right ones are."""
+    history = [event for origin in record.inputs.values() for event in origin.history]
+    behind = {found.get(file.sha256) for event in history for file in event.files}
+    if uploads := [str(path) for path in unused if path in behind]:
+        yield f"The run began from what the portal made of {listed(uploads)}."
+    if others := [str(path) for path in unused if path not in behind]:
+        yield f"Changed, or not of this run: {listed(others)}."
+    if history:
+        yield "The result's Methods page offers the inputs."
 
 
 def _as_recorded(

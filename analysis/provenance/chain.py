@@ -134,8 +134,8 @@ def _further_input(declared: Input, record: Record) -> list[Event]:
         before, after = record.shapes[-2:] or (None, None)
         restricted = f"The analysis was restricted to the genes of a list{_leaving(before, after)}."
         told |= {"sentence": f"{restricted} {last.sentence}".strip(), "shape": after}
+    elif declared.name == "regulators":
+        told["sentence"] = "Only the genes of a given list could be regulators."
     elif declared.name != GENE_LIST.name:
-        told["sentence"] = "Only the genes of a given list could be regulators." * (
-            declared.name == "regulators"
-        )
+        told["sentence"] = ""  # the method's own sentences tell of it
     return [*earlier, last.model_copy(update=told)]

@@ -60,10 +60,8 @@ def account_of(job: Job, user: Any) -> Account:
     if job.spec.get("uploaded"):
         return Account(chain, _UPLOADED)
     record = Record.load(job.folder)
-    paragraph, reachable = (
-        record.methods or paragraph_of(record, job.folder),
-        reachable_inputs(job, record, user),
-    )
+    paragraph = record.methods or paragraph_of(record, job.folder)
+    reachable = reachable_inputs(job, record, user)
     offers = [
         Offer(role, file.name, path, file.sha256, url if role in reachable else None)
         for role, paths in input_paths(record).items()

@@ -28,9 +28,7 @@ if TYPE_CHECKING:
     import analysis.dataset
     from analysis.selection.apply import Selected
 
-HISTORY_FILE = (
-    "history.json"  # in the folder of a derived dataset's reading, and in an uploaded result's view
-)
+HISTORY_FILE = "history.json"  # in a derived dataset's reading, and in an uploaded result's view
 _EVENTS = TypeAdapter(list[Event])
 _SCANS = (".tif", ".tiff", ".jpg", ".jpeg", ".png")  # no value comes from them
 

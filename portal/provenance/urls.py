@@ -1,3 +1,5 @@
+"""The address of a result's Methods page."""
+
 from django.urls import path
 
 from portal.provenance import views

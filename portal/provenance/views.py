@@ -21,4 +21,6 @@ def result(request: HttpRequest, id: UUID) -> HttpResponse:
         return redirect(job)
     account = account_of(job, request.user)
     chain = [(link.event, link.source, min(link.event.depth, DEEPEST_INDENT)) for link in account.chain]
-    return render(request, "provenance/result.html", {"job": job, "account": account, "chain": chain})
+    is_branched = any(link.event.depth for link in account.chain)
+    context = {"job": job, "account": account, "chain": chain, "is_branched": is_branched}
+    return render(request, "provenance/result.html", context)

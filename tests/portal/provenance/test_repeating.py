@@ -125,6 +125,15 @@ def test_derived_datasets_are_given_out_exactly(dataset, owner, as_owner, tmp_pa
         check_repeats(as_owner, make_result(derived), tmp_path)
 
 
+def test_a_replay_from_the_upload_behind_a_derived_dataset_says_what_to_fetch(dataset, tmp_path, capsys):
+    record = make_result(selection_of(dataset, "center")).folder / "run.json"
+    with pytest.raises(SystemExit) as refusal:
+        main(["replay", str(record), str(dataset.paths[0]), "-o", str(tmp_path / "out")])
+    message = str(refusal.value) + capsys.readouterr().err
+    assert "“dataset.tar”" in message and "Methods page" in message
+    assert "Changed" not in message
+
+
 def test_each_offered_file_has_the_recorded_checksum(dataset, as_owner):
     kept = selection_of(dataset, "center")
     add_array_column(kept, "Group", {0: "control"})
