@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 from django.utils import timezone
 
 from analysis.methods.method import Progress
-from analysis.selection import Recipe, Step
+from analysis.provenance.step_wording import step_clause
+from analysis.selection import Recipe
 from analysis.wording import quoted
 from portal.datasets.derived import derive, source_revision
 from portal.datasets.models import Dataset
@@ -15,7 +16,7 @@ from portal.fairness.estimates import recipe_cost
 from portal.jobs.kinds import job_kind
 from portal.jobs.models import Job
 from portal.jobs.queue import submit
-from portal.results.forms import as_text
+from portal.provenance.history import selection_history
 from portal.results.work import file_stem
 from portal.spots.inheriting import store_selection
 
@@ -27,8 +28,7 @@ FILES_LAST = timedelta(hours=6)
 
 
 def start_keeping(owner: Any, source: Dataset, recipe: Recipe, name: str) -> Dataset:
-    steps = ", then ".join(map(_in_words, recipe.steps)) or "no steps"
-    origin = f"Selected from {quoted(source.name)} by: {steps}."
+    origin = ". ".join([f"Selected from {quoted(source.name)}", *map(step_clause, recipe.steps)]) + "."
     name = name.strip() or f"{source.name} (selection)"
     return derive(owner, KEEP, name, origin, _spec(source, recipe), after=source.revision.reading)
 
@@ -45,7 +45,9 @@ def _cost(job: Job) -> Cost:
 
 @job_kind(KEEP, _cost)
 def keep(job: Job, progress: Progress) -> dict[str, Any]:
-    return store_selection(job, source_revision(job.spec["source"]).reading, _select(job, progress), progress)
+    source, selected = source_revision(job.spec["source"]), _select(job, progress)
+    history = selection_history(source, Recipe.from_json(job.spec["recipe"]), selected)
+    return store_selection(job, source.reading, selected, history, progress)
 
 
 @job_kind(WRITE, _cost)
@@ -69,15 +71,3 @@ def _select(job: Job, progress: Progress) -> "Selected":
 
     progress("Selecting data", None)
     return apply_recipe(source_revision(job.spec["source"]).load(), Recipe.from_json(job.spec["recipe"]))
-
-
-def _in_words(step: Step) -> str:
-    def brief(value: Any) -> str:
-        words = (
-            ", ".join(value[:4]) + ", …" * (len(value) > 4) if isinstance(value, tuple) else as_text(value)
-        )
-        return "yes" if value is True else words[:100]
-
-    given = [(name, value) for name, value in step if value is not False and as_text(value)]
-    options = "; ".join(f"{name.replace('_', ' ')}: {brief(value)}" for name, value in given)
-    return f"{step.title} ({options})" if options else step.title

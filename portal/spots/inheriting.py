@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from analysis.methods.method import Progress
-from analysis.selection import Recipe
-from portal.datasets.derived import source_revision, store_derived
+from analysis.provenance.record import Event
+from portal.datasets.derived import store_derived
 from portal.jobs.models import Job
 from portal.spots.models import PROVENANCE_FOLDER
 
@@ -13,13 +13,10 @@ if TYPE_CHECKING:
     from analysis.selection.apply import Selected
 
 
-def store_selection(job: Job, source: Job, selected: "Selected", progress: Progress) -> dict[str, Any]:
+def store_selection(
+    job: Job, source: Job, selected: "Selected", history: list[Event], progress: Progress
+) -> dict[str, Any]:
     """`source` is the reading of the dataset that the recipe was applied to."""
-    from portal.provenance.history import selection_history
-
-    history = selection_history(
-        source_revision(job.spec["source"]), Recipe.from_json(job.spec["recipe"]), selected
-    )
     inherited = {"array_set": source.outcome["array_set"]} if "array_set" in source.outcome else {}
 
     def add_provenance(folder: Path) -> None:

@@ -61,7 +61,8 @@ def test_a_preview_follows_an_edit_to_the_sheet(post, dataset, as_owner):
 
 def test_a_selection_is_kept_as_a_dataset(post, dataset, selected):
     kept = post(f"datasets/{dataset.id}/selection", recipe=RECIPE)
-    assert kept["origin"].startswith("Selected from “yeast” by: Most variable genes (n: 12), then Center")
+    assert kept["origin"].startswith("Selected from “yeast”. Genes were ranked")
+    assert "the top 12 were kept. Values were centered" in kept["origin"]
     run_jobs()
     np.testing.assert_array_equal(Dataset.objects.get(pk=kept["id"]).revision.load().values, selected)
 
