@@ -12,6 +12,7 @@ from django.apps import apps
 
 from analysis.clustering.names import can_pool
 from analysis.methods.method import GENE_LIST
+from analysis.partitions.options import USUAL_STEPS
 from portal.fairness.costs import BASE_BYTES, Cost
 from portal.jobs.kinds import cells_of
 from portal.jobs.models import Job
@@ -46,7 +47,7 @@ def method_cost(job: Job) -> Cost:
     selecting, shape = _selection(job.revision.reading, job.spec["recipe"])
     if listed := job.spec["inputs"].get(GENE_LIST.name):
         lists = apps.get_model("genelists", "GeneList").objects.filter(pk=listed)
-        shape = replace(shape, rows=min([shape.rows, *(len(each.ids) for each in lists)]), sure=False)
+        shape = replace(shape, rows=min([shape.rows, *lists.values_list("size", flat=True)]), sure=False)
     parts = [selecting, Cost.of_cells(shape.cells)]
     if estimate := _METHODS.get(job.spec["method"]):
         parts += estimate(shape, job.spec["params"])
@@ -109,7 +110,8 @@ def _partition(shape: Shape, options: Options) -> list[Cost]:
     count = max(1, min(math.prod(sides) if sides else options["max_k"], shape.rows))
     choosing = 0 if sides else shape.cells * count * (options["references"] + 1) * 1.2e-8
     if "grid" in options:
-        run = (options["steps"] or 100_000) * count * shape.columns * 4e-10
+        steps = options["steps"] or USUAL_STEPS[options["schedule"]]
+        run = steps * count * shape.columns * 4e-10
     else:
         run = shape.cells * count * options["starts"] * 4e-9
     tree = _tree(replace(shape, rows=shape.rows // count), options["metric"], options)
