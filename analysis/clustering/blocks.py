@@ -15,7 +15,7 @@ import numpy as np
 
 from analysis.clustering import metrics
 from analysis.clustering.gaps import PRECISE_ERROR, Gaps, correct_for_gaps, find_gaps, margins_for
-from analysis.clustering.metrics import Reals, Space, distance, workspace
+from analysis.clustering.metrics import Reals, Space, absolute_gap, distance, workspace
 from analysis.compute import in_parallel, kernel, spans
 from analysis.dataset import Floats, Positions
 
@@ -68,6 +68,9 @@ class Measure:
         """The result is overwritten by this thread's next call."""
         space = self.space
         tile = buffer("tile", (len(rows.ids), len(columns.ids)), self.dtype)
+        if space.kind == metrics.ABSOLUTE:
+            _fill_absolute_gaps(space.points, rows.ids, columns.ids, tile)
+            return tile
         if rows.left is None or columns.right is None:
             tile.fill(np.nan)
         else:
@@ -147,6 +150,14 @@ def _doubt_cancelled(left: Reals, right: Reals, share: float, tile: Reals) -> in
             row[j] = np.nan if doubt else row[j]
             doubts += doubt
     return doubts
+
+
+@kernel
+def _fill_absolute_gaps(points: Floats, rows: Positions, columns: Positions, tile: Reals) -> None:
+    """A pair takes less time than `distance` needs to choose its metric."""
+    for i in range(len(rows)):
+        for j in range(len(columns)):
+            tile[i, j] = absolute_gap(points[rows[i]], points[columns[j]])
 
 
 @kernel

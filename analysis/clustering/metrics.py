@@ -50,7 +50,7 @@ def distance(space: Space, first: int, second: int, room: Floats) -> float:
         gap = squared_gap(x, y) + space.offsets[first] + space.offsets[second]
         return max(min(gap, 2 - gap), 0.0) if space.mirrored else gap
     if space.kind == ABSOLUTE:
-        return _absolute_gap(x, y)
+        return absolute_gap(x, y)
     if _shared_columns(x, y) < space.min_overlap:
         return space.unrelated
     if space.kind == SQUARES or space.kind == MANHATTAN:
@@ -86,7 +86,7 @@ def squared_gap(x: Floats, y: Floats) -> float:
 
 
 @inner_kernel
-def _absolute_gap(x: Floats, y: Floats) -> float:
+def absolute_gap(x: Floats, y: Floats) -> float:
     total = 0.0
     for k in range(len(x)):
         total += abs(x[k] - y[k])

@@ -16,6 +16,7 @@ def warm_up() -> None:
     complete = np.random.default_rng(0).normal(size=(_ROWS, 12))
     gappy = np.where(complete > 2, np.nan, complete)
     gappy[0, 1:] = np.nan  # a row that screening cannot judge
+    build_tree(prepare(complete, "manhattan"), "average")
     for values in (complete, gappy):
         profiles = prepare(values, "pearson")
         build_tree(profiles, "single")
