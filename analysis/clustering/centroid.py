@@ -81,6 +81,7 @@ def _merge_round(
 ) -> None:
     keys, near, merges, room = centroids.keys, centroids.near, centroids.merges, workspace(space)
     now, cluster, moved = start, 0, np.empty(stop - start, np.int64)
+    backwards = False
     while now < stop:
         # Among equal keys the cluster just checked goes first, or many ties would have it checked in vain.
         lowest = least(keys.view(np.int64))
@@ -95,7 +96,8 @@ def _merge_round(
             moved[now - start] = np.searchsorted(targets.ids, cluster)
             now += 1
             _unite(space, shaping, centroids, cluster, absorbed, now)
-        lows = lower_bounds(space, targets, cluster)
+        backwards = not backwards  # what the last pass read last is still in the cache
+        lows = lower_bounds(space, targets, cluster, backwards)
         for target in moved[: now - start]:
             lows[target] = np.nan
         _list_nearest(space, centroids, cluster, targets.ids, lows, room)

@@ -11,7 +11,7 @@ from analysis.clustering.metrics import Reals, Space
 from analysis.compute import inner_kernel, kernel
 from analysis.dataset import Floats, Positions
 
-_STRIP = 2048  # targets whose running sums stay in the nearest cache
+_STRIP = 1024  # targets whose running sums stay in the nearest cache
 
 
 class Targets(NamedTuple):
@@ -32,7 +32,7 @@ def targets_of(measure: Measure, ids: Positions) -> Targets:
 
 
 @kernel
-def lower_bounds(space: Space, targets: Targets, point: int) -> Reals:
+def lower_bounds(space: Space, targets: Targets, point: int, backwards: bool) -> Reals:
     """On the point's distance to each target, or NaN where screening cannot tell."""
     tile, points = np.zeros((1, len(targets.ids)), np.float32), np.full(1, point)
     if len(targets.factors) == 0:
@@ -40,21 +40,22 @@ def lower_bounds(space: Space, targets: Targets, point: int) -> Reals:
     elif space.kind == metrics.COMPLETE:
         left, right = np.empty((2, 1, len(targets.factors)), np.float32)
         fill_factors(space, points, targets.origin, np.float64(targets.margins.rounding), left, right)
-        _add_products(left[0], targets.factors, tile[0])
+        _add_products(left[0], targets.factors, tile[0], backwards)
         if space.mirrored:
             mirror(tile, np.float64(targets.margins.rounding))
     else:
         left, gaps = find_gaps(space, points, targets.origin, targets.margins)
-        _add_products(left[0], targets.factors, tile[0])
+        _add_products(left[0], targets.factors, tile[0], backwards)
         room = np.empty((len(targets.ids), 2), np.float32)
         correct_for_gaps(space, gaps, targets.gaps, targets.margins, room, tile)
     return tile[0]
 
 
 @inner_kernel
-def _add_products(left: Reals, factors: Reals, sums: Reals) -> None:
+def _add_products(left: Reals, factors: Reals, sums: Reals, backwards: bool) -> None:
     whole = len(left) - len(left) % 4
-    for start in range(0, len(sums), _STRIP):
+    for passed in range(0, len(sums), _STRIP):
+        start = (len(sums) - 1) // _STRIP * _STRIP - passed if backwards else passed
         stop = start + _STRIP
         strip = sums[start:stop]
         for k in range(0, whole, 4):
