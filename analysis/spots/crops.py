@@ -2,12 +2,16 @@
 
 import math
 from collections.abc import Mapping
+from functools import partial
+from operator import call
 from pathlib import Path
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from PIL import Image
 from pydantic import BaseModel
 
-from analysis.compute import spans
+from analysis.compute import in_parallel, spans
 from analysis.errors import InputError
 from analysis.spots.array import Array
 from analysis.spots.scans import Scan, open_scan
@@ -32,9 +36,10 @@ def write_crops(array: Array, images: Mapping[str, Path], folder: Path) -> Cropp
     except InputError as error:
         cropping = Cropping(problem=str(error))
     else:
-        _write_squares(scan, folder / "crops.npy")
-        factor = math.ceil(max(scan.picture.size) / _LONGEST_SLIDE)
-        scan.picture.reduce(factor).save(folder / SLIDE_FILE, quality=85, subsampling=0)
+        factor = math.ceil(max(scan.pixels.shape) / _LONGEST_SLIDE)
+        in_parallel(
+            call, [partial(_write_squares, scan, folder), partial(_write_slide, scan, factor, folder)]
+        )
         np.save(folder / "centres.npy", np.column_stack([scan.x, scan.y]).astype(np.float32) / factor)
         cropping = Cropping(doubt=scan.doubt, side=scan.side / factor)
     (folder / "cropping.json").write_text(cropping.model_dump_json(), encoding="utf-8")
@@ -60,18 +65,26 @@ def centre_on_slide(folder: Path, spot: int) -> list[float]:
     return np.nan_to_num(np.load(folder / "centres.npy", mmap_mode="r")[spot]).tolist()
 
 
-def _write_squares(scan: Scan, path: Path) -> None:
+def _write_slide(scan: Scan, factor: int, folder: Path) -> None:
+    Image.fromarray(_reduced(scan.pixels, factor)).save(folder / SLIDE_FILE, quality=85, subsampling=0)
+
+
+def _write_squares(scan: Scan, folder: Path) -> None:
+    """What lies outside the scan is black."""
     factor = math.ceil(scan.side / _LARGEST_CROP)
-    pixels, side = np.asarray(scan.picture.reduce(factor)), scan.side // factor
-    crops = np.lib.format.open_memmap(path, "w+", np.uint8, (len(scan.x), side, side, 3))
-    offsets = np.arange(side) - side // 2
-    for part in spans(len(crops), 2_000):
-        x, y = scan.x[part] / factor, scan.y[part] / factor
-        rows, columns = (
-            np.rint(np.nan_to_num(at, nan=-side)).astype(int)[:, None] + offsets for at in (y, x)
-        )
-        kept_rows, kept_columns = rows.clip(0, pixels.shape[0] - 1), columns.clip(0, pixels.shape[1] - 1)
-        squares = pixels[kept_rows[:, :, None], kept_columns[:, None, :]]
-        squares[(rows != kept_rows)[:, :, None] | (columns != kept_columns)[:, None, :]] = 0
-        crops[part] = squares
-    crops.flush()
+    side = scan.side // factor
+    framed = np.pad(_reduced(scan.pixels, factor), ((side, side), (side, side), (0, 0)))
+    squares = sliding_window_view(framed, (side, side, 3))[:, :, 0]
+    tops, lefts = (
+        (np.rint(np.nan_to_num(at / factor, nan=-side)) + side - side // 2).clip(0, count - 1).astype(int)
+        for at, count in zip((scan.y, scan.x), squares.shape, strict=False)
+    )
+    header = {"descr": "|u1", "fortran_order": False, "shape": (len(tops), side, side, 3)}
+    with (folder / "crops.npy").open("wb") as file:
+        np.lib.format.write_array_header_1_0(file, header)
+        for part in spans(len(tops), 2_000):
+            file.write(squares[tops[part], lefts[part]].tobytes())
+
+
+def _reduced(pixels: np.ndarray, factor: int) -> np.ndarray:
+    return np.asarray(Image.fromarray(pixels).reduce(factor)) if factor > 1 else pixels

@@ -64,11 +64,10 @@ def draw_channel(
     pixels, offsets = np.full(size[::-1], ground, np.float32), np.arange(-reach, reach + 1)
     rows = (np.rint(y).astype(int)[:, None, None] + offsets[:, None]).clip(0, size[1] - 1)
     columns = (np.rint(x).astype(int)[:, None, None] + offsets).clip(0, size[0] - 1)
-    distances = np.hypot(rows - y[:, None, None], columns - x[:, None, None])
+    distances = np.sqrt((rows - y[:, None, None]) ** 2 + (columns - x[:, None, None]) ** 2)
     cover = (diameters[:, None, None] / 2 + 0.5 - distances).clip(0, 1)
-    np.maximum.at(
-        pixels, (rows, columns), (ground + cover * (levels[:, None, None] - ground)).astype(np.float32)
-    )
+    shades = (ground + cover * (levels[:, None, None] - ground)).astype(np.float32)
+    np.maximum.at(pixels.ravel(), (rows * size[0] + columns).ravel(), shades.ravel())  # quick only when flat
     return pixels
 
 

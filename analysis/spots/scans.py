@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageSequence
 
+from analysis.compute import in_parallel, row_blocks
 from analysis.dataset import Floats
 from analysis.errors import InputError
 from analysis.spots.array import Array, Header
@@ -23,7 +24,7 @@ _LIMIT = f"the limit of {MOST_PIXELS // 10**6} million pixels. Export the arraye
 
 @dataclass(frozen=True, eq=False)
 class Scan:
-    picture: Image.Image
+    pixels: np.ndarray  # rows × columns × RGB
     x: Floats  # each spot's centre, in pixels
     y: Floats
     side: int  # of the square that shows one spot
@@ -48,20 +49,31 @@ def open_scan(array: Array, images: Mapping[str, Path]) -> Scan:
             f"{header.file} does not say where its spots lie, so they cannot be found in {names}."
         )
     source, in_order = _read(header, images)
-    is_picture = isinstance(source, Image.Image)
-    channels = [np.asarray(source.getchannel(c)) for c in "RG"] if isinstance(source, Image.Image) else source
+    is_picture = isinstance(source, np.ndarray)
+    channels = [source[..., 0], source[..., 1]] if isinstance(source, np.ndarray) else source
     side = _side(array)
     placing = _best_placing(array, channels, side, names, is_picture)
     doubt = _doubt(array, placing, channels[0].shape, names)
-    if isinstance(source, Image.Image):
+    if isinstance(source, np.ndarray):
         return Scan(source, placing.x, placing.y, side, doubt)
-    order = (0, 1) if in_order or not _seems_reversed(array, placing) else (1, 0)
     tables = _brightness_tables(placing)
-    red, green = (Image.fromarray(tables[at][channels[at]]) for at in order)
-    return Scan(Image.merge("RGB", (red, green, Image.new("L", red.size))), placing.x, placing.y, side, doubt)
+    if not in_order and _seems_reversed(array, placing):
+        channels, tables = channels[::-1], tables[::-1]
+    return Scan(_coloured(channels, tables), placing.x, placing.y, side, doubt)
 
 
-def _read(header: Header, images: Mapping[str, Path]) -> tuple[Image.Image | list[np.ndarray], bool]:
+def _coloured(channels: list[np.ndarray], tables: list[np.ndarray]) -> np.ndarray:
+    pixels = np.zeros((*channels[0].shape, 3), np.uint8)
+
+    def fill(rows: slice) -> None:
+        for colour, (channel, table) in enumerate(zip(channels, tables, strict=True)):
+            pixels[rows, :, colour] = table.take(channel[rows])
+
+    in_parallel(fill, row_blocks(pixels))
+    return pixels
+
+
+def _read(header: Header, images: Mapping[str, Path]) -> tuple[np.ndarray | list[np.ndarray], bool]:
     """A colour picture or two channels, and whether the red one is known to come first."""
     stated = [page for _, page in header.images] or [None, None]
     if len(images) == 1:
@@ -69,7 +81,7 @@ def _read(header: Header, images: Mapping[str, Path]) -> tuple[Image.Image | lis
         with _opened(name, path) as image:
             pages = _grey_pages(image)
             if not pages:
-                return image.convert("RGB"), True
+                return np.asarray(image.convert("RGB")), True
             if len(pages) == 1:
                 raise InputError(
                     f"{name} holds one colour only. Pair the array with the other one's image too."
