@@ -104,20 +104,25 @@ def _first_good(cells: Floats) -> float:
     return np.nan
 
 
+@inner_kernel
+def tally(cells: Floats) -> tuple[float, float, float, float]:
+    """The first good value, how many there are, and their sum and sum of squares about the first."""
+    origin = _first_good(cells)
+    good = total = squares = 0.0
+    for k in range(len(cells)):
+        missing = np.isnan(cells[k])
+        offset = 0.0 if missing else cells[k] - origin
+        good += 0.0 if missing else 1.0
+        total += offset
+        squares += offset * offset
+    return origin, good, total, squares
+
+
 @kernel
 def _row_tallies(values: Floats) -> Floats:
     found = np.empty((len(values), 4))
     for row in range(len(values)):
-        cells = values[row]
-        origin = _first_good(cells)
-        good = total = squares = 0.0
-        for k in range(len(cells)):
-            missing = np.isnan(cells[k])
-            offset = 0.0 if missing else cells[k] - origin
-            good += 0.0 if missing else 1.0
-            total += offset
-            squares += offset * offset
-        found[row, 0], found[row, 1], found[row, 2], found[row, 3] = origin, good, total, squares
+        found[row, 0], found[row, 1], found[row, 2], found[row, 3] = tally(values[row])
     return found
 
 

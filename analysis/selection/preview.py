@@ -99,7 +99,7 @@ def warm_up() -> None:
     values, arrays = np.arange(20.0, 32.0).reshape(3, 4), Axis.of("wxyz", annotations={"batch": "1122"})
     counts = Dataset(values, Axis.of("abc"), arrays, Scale.COUNT, calls=values > 25)
     steps = ["level:above=0", "expressed", "log-cpm", "quantile", "remove-batch", "collapse", "center"]
-    apply_recipe(counts, Recipe.from_json([*steps, "center:arrays=mean"]))
+    apply_recipe(counts, Recipe.from_json([*steps, "center:arrays=mean", "zero-time:arrays=w"]))
 
 
 def _extend(done: list[StepPreview], dataset: Dataset, step: Step) -> Preview:

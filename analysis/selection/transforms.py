@@ -26,7 +26,7 @@ from analysis.selection.outcome import (
     unlogged_note,
     with_values,
 )
-from analysis.selection.shifting import shifted
+from analysis.selection.shifting import less_baselines, shifted
 from analysis.wording import count_note
 
 _CENTERING_ROUNDS = 10
@@ -99,17 +99,11 @@ def standardize(dataset: Dataset, step: steps.Standardize) -> Outcome:
 def zero_time(dataset: Dataset, step: steps.ZeroTime) -> Outcome:
     at_zero = _time_zero_arrays(dataset, step)
     names, series = array_groups(dataset.arrays, step.by)
-    baselines = np.empty((len(dataset.genes), len(names)))
-    for number, name in enumerate(names):
-        columns = np.flatnonzero(at_zero & (series == number))
-        if not len(columns):
-            raise InputError(
-                f"the series “{name}” has no time-zero array. Name one, or leave the series out."
-            )
-        baselines[:, number] = row_moments(dataset.take_arrays(columns).values).mean
-    values = shifted(dataset.values, baselines[:, series] if step.by else baselines)
-    unbased = np.isnan(baselines).any(axis=1)
-    lost = np.count_nonzero(np.isnan(values[unbased])) - np.count_nonzero(np.isnan(dataset.values[unbased]))
+    if unbased := set(range(len(names))) - set(series[at_zero].tolist()):
+        raise InputError(
+            f"the series “{names[min(unbased)]}” has no time-zero array. Name one, or leave the series out."
+        )
+    values, lost = less_baselines(dataset.values, np.flatnonzero(at_zero), series)
     notes = count_note(lost, "value", "{} became missing, for want of a good value at time zero.")
     notes += unlogged_note(dataset, "Subtracting time zero")
     return Outcome(with_values(dataset, values, centers=True), notes)

@@ -63,6 +63,22 @@ def test_a_gene_that_does_not_vary_standardizes_to_zeros():
     assert_array_equal(values, [[0, 0, 0], [NAN, 0, NAN], [NAN] * 3])
 
 
+@pytest.mark.parametrize("series", ["xxxxxx", "yxyxyx"])
+def test_time_zero_is_numpys_mean_and_takes_a_constant_to_exact_zeros(series):
+    values = np.random.default_rng(0).normal(size=(40, 6))
+    values[0], values[1:9, 0], values[9:20, 5] = 0.1, NAN, NAN
+    dataset = dataset_of(values, arrays=annotated(time="000055", series=series))
+    found = values_after(dataset, "zero-time:time=time,by=series")
+    for column, name in enumerate(series):
+        zeros = values[:, [at for at in range(4) if series[at] == name]]
+        np.testing.assert_allclose(
+            found[:, column], values[:, column] - np.nanmean(zeros, axis=1), atol=1e-14
+        )
+    assert not found[0].any()
+    with pytest.raises(InputError, match="too large"):
+        select(dataset_of([[1e308, -1e308]]), "zero-time:arrays=a0")
+
+
 def test_each_series_gets_its_own_time_zero():
     arrays = annotated(time=["0 min", "0.0", "10 min", "t0", "0.5"], series="xxxyy")
     dataset = dataset_of([[1, 3, 7, 10, 11], [1, NAN, 2, NAN, 5]], arrays=arrays)
