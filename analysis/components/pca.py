@@ -7,17 +7,18 @@ so that an array is not drawn to the middle for the cells that it lacks.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from operator import iadd
 from typing import NamedTuple
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from analysis.clustering.blocks import Measure
 from analysis.clustering.metrics import Space
 from analysis.clustering.profiles import check_columns, default_min_overlap, prepare
 from analysis.clustering.scan import upper_triangle
-from analysis.compute import in_parallel, kernel, on_one_thread, spans
+from analysis.compute import in_parallel, kernel, on_one_thread, row_blocks, spans
 from analysis.dataset import Axis, Dataset, Floats, Positions
 from analysis.errors import InputError
 from analysis.scale import Scale
@@ -47,9 +48,10 @@ class _Genes(NamedTuple):
     means: Floats
     weights: Floats
 
-    def centred(self, rows: slice) -> Floats:
+    def centred(self, rows: slice, out: Floats | None = None) -> Floats:
         """Weighted, and 0 where a cell is missing."""
-        return _centred(*(np.ascontiguousarray(each[rows]) for each in self))
+        values, means, weights = (np.ascontiguousarray(each[rows]) for each in self)
+        return _centred(values, means, weights, np.empty(values.shape) if out is None else out)
 
 
 def check_dataset(dataset: Dataset) -> None:
@@ -128,11 +130,13 @@ def _complete_axes(genes: _Genes, count: int) -> tuple[Floats, Floats, float]:
     """The genes' products have the arrays' eigenvalues, so the fewer are taken."""
     if len(genes.values) >= genes.values.shape[1]:
         return on_one_thread(_leading_axes, _summed_products(genes.centred, len(genes.values)), count)
-    arrays = genes.centred(slice(None)).T
-    sizes, axes, total = on_one_thread(
-        _leading_axes, _summed_products(arrays.__getitem__, len(arrays)), count
-    )
-    return sizes, on_one_thread(np.matmul, arrays, axes / np.sqrt(sizes)), total
+    centred = np.empty(genes.values.shape)
+    in_parallel(lambda rows: genes.centred(rows, centred[rows]), row_blocks(centred))
+    arrays = centred.T
+    products = _summed_products(arrays.__getitem__, len(arrays))
+    sizes, axes, total = on_one_thread(_leading_axes, products, count)
+    scores = np.concatenate(in_parallel(lambda rows: arrays[rows] @ axes, row_blocks(arrays)))
+    return sizes, scores / np.sqrt(sizes), total
 
 
 def _summed_products(rows: Callable[[slice], Floats], count: int) -> Floats:
@@ -149,17 +153,24 @@ def _leading_axes(products: Floats, count: int) -> tuple[Floats, Floats, float]:
     """Eigenvalues, largest first, their vectors, and the sum of all."""
     if not (total := np.trace(products)) > 0:
         raise InputError("The arrays do not differ, so they have no principal components.")
-    if len(products) <= _MOST_FULLY_SOLVED:
-        sizes, vectors = np.linalg.eigh(products)
-    else:
-        from scipy.sparse.linalg import eigsh  # slow to import
-
-        start = np.random.default_rng(0).random(len(products))
-        sizes, vectors = eigsh(products, count, which="LA", v0=start, ncv=min(2 * count + 50, len(products)))
+    sizes, vectors = (
+        np.linalg.eigh(products) if len(products) <= _MOST_FULLY_SOLVED else _lanczos(products, count)
+    )
     best = np.argsort(-sizes)[:count]
     best = best[sizes[best] > 1e-9 * total]
     # Missing cells leave some eigenvalues below 0, which must not let the shares add up to more than all.
     return sizes[best], vectors[:, best], max(total, sizes[best].sum())
+
+
+def _lanczos(products: Floats, count: int) -> tuple[Floats, Floats]:
+    """Each step is bound by reading the matrix, so it reads only one triangle."""
+    from scipy.linalg.blas import dsymv  # slow to import
+    from scipy.sparse.linalg import LinearOperator, eigsh
+
+    times = LinearOperator(products.shape, partial(dsymv, 1, products.T, lower=True), dtype=float)
+    start = np.random.default_rng(0).random(len(products))
+    with threadpool_limits(1, "blas"):  # SciPy has a BLAS of its own, which may be loaded only now
+        return eigsh(times, count, which="LA", v0=start, ncv=min(2 * count + 50, len(products)))
 
 
 def _loadings(genes: _Genes, vectors: Floats) -> Floats:
@@ -171,8 +182,7 @@ def _loadings(genes: _Genes, vectors: Floats) -> Floats:
 
 
 @kernel
-def _centred(values: Floats, means: Floats, weights: Floats) -> Floats:
-    centred = np.empty(values.shape)
+def _centred(values: Floats, means: Floats, weights: Floats, centred: Floats) -> Floats:
     for gene in range(len(values)):
         root = np.sqrt(weights[gene])
         for k in range(values.shape[1]):
