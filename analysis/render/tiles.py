@@ -8,7 +8,7 @@ map's summary. So a tile in the usual order reads neither labels nor trees.
 from dataclasses import dataclass, fields
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -61,7 +61,7 @@ class Tiles:
         self.folder = view_folder
         self.values = map_array(view_folder / "values.npy")
         arrays = load_arrays(view_folder / TILES_FILE)
-        stored = {name: array if array.ndim else array.item() for name, array in arrays.items()}
+        stored: dict[str, Any] = {name: each if each.ndim else each.item() for name, each in arrays.items()}
         self.scalings: dict[str, Scaling] = {
             mode: Scaling(*(stored[f"{mode}.{field.name}"] for field in fields(Scaling)))
             for mode in get_args(RowScaling)
