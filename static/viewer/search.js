@@ -43,9 +43,10 @@ export class Finder {
     const hits = new Set();
     for (const columns of this.names) {
       const wanted = new Set(missing.keys());
+      const lengths = new Set([...wanted].map((item) => item.length)); // far quicker to look up than a text
       for (const names of wanted.size ? columns : []) {
         for (let entry = 0; entry < names.length; entry++) {
-          if (!wanted.has(names[entry])) continue;
+          if (!(lengths.has(names[entry]?.length) && wanted.has(names[entry]))) continue;
           hits.add(entry);
           missing.delete(names[entry]);
         }
