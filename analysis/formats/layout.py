@@ -36,7 +36,8 @@ def headerless(table: Table, kind: str) -> Layout:
 def lacks_first_heading(names: list[str], below: list[list[str]]) -> bool:
     """R's write.table gives the row names no heading. Rows that merely end in a separator differ from it."""
     longer = [row for row in below if len(row) == len(names) + 1]
-    return 2 * len(longer) > len(below) and any(row[-1].strip() for row in longer)
+    last = -1 if names[-1] else -2  # the header may end in one too
+    return 2 * len(longer) > len(below) and any("".join(row[last:]).strip() for row in longer)
 
 
 def commented_header(table: Table) -> Record | None:
