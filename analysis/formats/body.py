@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from typing import IO
 
@@ -41,7 +42,7 @@ class Body:
     table: Table
     names: list[str]
     numeric: list[int]  # the columns to read as numbers; all others are read as text
-    calls: list[int]  # there are many of these, and their text is left untidied
+    untidied: set[int]  # the columns whose text is not kept: calls, and those left out
     notation: Notation
     usual_gap: str | None  # this file's word for a missing value
     pad: bool
@@ -57,13 +58,15 @@ class Body:
         if not filled:
             raise InputError(f"{self.table.name} has a header, but no rows of values under it.")
         columns = zip(self._textual, pl.concat(frames).fill_null(""), strict=True)
-        return values[:filled], {i: cells if i in self.calls else self._tidied(cells) for i, cells in columns}
+        return values[:filled], {
+            i: cells if i in self.untidied else self._tidied(cells) for i, cells in columns
+        }
 
     def _tidied(self, cells: pl.Series) -> pl.Series:
         stripped = cells.str.strip_chars()
         return stripped if self.table.from_workbook else as_typed(stripped)
 
-    @property
+    @cached_property
     def _textual(self) -> list[int]:
         return sorted(set(range(len(self.names))) - set(self.numeric))
 
@@ -125,6 +128,8 @@ class Body:
         texts = frame[textual]
 
         def outside_text(mark: str) -> int:
+            if mark.encode() not in block.text:
+                return 0
             inside = sum(column.str.count_matches(mark, literal=True).sum() for column in texts)
             return count_byte(block.text, mark) - int(inside)
 
@@ -137,7 +142,7 @@ class Body:
         # Empty rows, comments and notes have no first value; the few rows like that are looked at closely.
         blank = np.flatnonzero(np.isnan(numbers[:, 0]))
         blank = blank[np.isnan(numbers[blank]).all(axis=1)]
-        labels = texts[blank].to_series().fill_null("").str.strip_chars()
+        labels = texts.to_series()[blank].fill_null("").str.strip_chars()
         return None if np.isinf(numbers).any() or labels.str.contains(r"^$|^#").any() else (numbers, texts)
 
     def _carefully(self, block: _Block) -> Iterator[tuple[Floats, pl.DataFrame]]:

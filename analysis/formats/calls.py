@@ -26,20 +26,24 @@ def read_calls(name: str, texts: dict[int, pl.Series], report: Report) -> Mask |
     if not called:
         return None
     ids = texts[report.indexes("id")[0]]
-    present = {index: _present(texts[index], ids, f"{name}, column {index + 1}") for index in columns}
+    present = dict(zip(columns, _present(name, {index: texts[index] for index in columns}, ids), strict=True))
     if len(called) < len(arrays):
         report.notes.append("Arrays that have no column of calls count as present throughout.")
     everywhere = np.ones(len(ids), bool)
     return np.array([present.get(index + step, everywhere) for index in arrays]).T.copy()
 
 
-def _present(cells: pl.Series, ids: pl.Series, where: str) -> Mask:
-    """Nearly every call is a plain P or A, so only the others are read as words."""
-    present = (cells == "P").to_numpy(writable=True)
-    others = np.flatnonzero(~present & (cells != "A").to_numpy())
-    words = cells[others].str.strip_chars().str.to_lowercase()
-    for row in others[~words.is_in([*CALLS, "", "na"]).to_numpy()][:1].tolist():
-        call = quoted(cells[row].strip())
-        raise InputError(f"{where}: the call of {quoted(ids[row])} is {call}. A call is P, M or A.")
+def _present(name: str, columns: dict[int, pl.Series], ids: pl.Series) -> Mask:
+    """A row for each column. Nearly every call is a plain letter, so only the others are read as words."""
+    cells = pl.concat(list(columns.values()), rechunk=False)
+    is_p = cells == "P"
+    present, unusual = is_p.to_numpy(writable=True), ~is_p & (cells != "A") & (cells != "M")
+    others, words = unusual.arg_true().to_numpy(), cells.filter(unusual).str.strip_chars().str.to_lowercase()
+    for at in others[~words.is_in([*CALLS, "", "na"]).to_numpy()][:1].tolist():
+        column, row = divmod(at, len(ids))
+        raise InputError(
+            f"{name}, column {list(columns)[column] + 1}: the call of {quoted(ids[row])} is "
+            f"{quoted(cells[at].strip())}. A call is P, M or A."
+        )
     present[others] = words.is_in([call for call in CALLS if CALLS[call]]).to_numpy()
-    return present
+    return present.reshape(len(columns), -1)

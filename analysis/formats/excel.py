@@ -1,7 +1,7 @@
 """Reads an Excel workbook, by turning a sheet into a table of text."""
 
-import csv
 import datetime
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any
@@ -14,6 +14,8 @@ from analysis.formats.report import ReadError
 from analysis.formats.table import Table
 from analysis.formats.upload import DAMAGED, File, Upload
 from analysis.wording import listed, quoted
+
+_NEEDS_QUOTES = re.compile(r'["\t\r\n]')
 
 
 def is_workbook(file: File) -> bool:
@@ -76,28 +78,28 @@ def _write_rows(text: IO[str], rows: list[list[Any]]) -> None:
     """Most rows end in a run of numbers, which is written at once."""
     middle = rows[len(rows) // 2] if rows else []
     labels = max((at for at, cell in enumerate(middle, 1) if cell and type(cell) is not float), default=1)
-    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
     for row in rows:
         numbers = _plain_numbers(row[labels:])
-        writer.writerow([*map(_shown, row[:labels]), *(numbers or map(_shown, row[labels:]))])
+        cells = [*map(_shown, row[:labels]), numbers] if numbers else map(_shown, row)
+        text.write("\t".join(cells) + "\n")
 
 
-def _plain_numbers(cells: list[Any]) -> list[str] | None:
+def _plain_numbers(cells: list[Any]) -> str | None:
     """As `_shown` has them, if all are blank or numbers with no exponent. JSON spells them quickest."""
     spelled = to_json(cells, fallback=str)[1:-1].replace(b'""', b"") + b","
     if not cells or spelled.translate(None, b"-0123456789.,") or b"0.0000" in spelled or b"-0.0," in spelled:
         return None
-    return spelled.replace(b".0,", b",").decode().split(",")[:-1]
+    return spelled.replace(b".0,", b",").replace(b",", b"\t")[:-1].decode()
 
 
-def _shown(cell: Any) -> Any:
-    """A cell as Excel shows it, with every digit."""
+def _shown(cell: Any) -> str:
+    """A cell as Excel shows it, with every digit, and in quotes where a table of text needs them."""
     if type(cell) is float:
-        return int(cell) if cell.is_integer() and abs(cell) < 1e15 else cell
-    if isinstance(cell, str):
-        return cell.replace("\r\n", "\n").replace("\r", "\n")
+        return str(int(cell) if cell.is_integer() and abs(cell) < 1e15 else cell)
+    if isinstance(cell, str) and _NEEDS_QUOTES.search(cell):
+        return '"' + cell.replace('"', '""').replace("\r\n", "\n").replace("\r", "\n") + '"'
     if isinstance(cell, bool):
         return str(cell).upper()
     if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
-        return cell.date()
-    return getattr(cell, "value", cell)  # an error, such as #DIV/0!
+        return str(cell.date())
+    return str(getattr(cell, "value", cell))  # an error, such as #DIV/0!

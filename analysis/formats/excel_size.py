@@ -14,7 +14,7 @@ from analysis.formats.upload import BLOCK_BYTES, File, Upload
 MOST_CELLS = 25_000_000
 MOST_BYTES = 1_500_000_000
 _LETTERS, _DIGITS = string.ascii_letters.encode(), string.digits.encode()
-_FILLED_CELL = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]++\d++)["'][^>/]*+>""")
+_FILLED_CELL = re.compile(rb"""r(?<=\sr)\s*+=\s*+["']([A-Za-z]++\d++)["'][^>/]*+>""")
 _SHARED_TEXT = re.compile(rb"""t=["']s["'][^>]*>\s*<[\w:]*v>(\d{1,9})""")
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from analysis.dataset import Axis, Dataset, Floats
+from analysis.dataset import Axis, Dataset, Floats, Mask
 from analysis.errors import InputError
 from analysis.formats import geo
 from analysis.formats.body import Body, fitted, is_remark
@@ -31,12 +31,31 @@ _SYMBOL_HEADING = re.compile(r"symbol|gene|name", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
-class Matrix:
-    """A dataset whose scale is still open, with the names by which tree files know its genes and arrays."""
+class Genes:
+    """An axis whose texts are still polars columns: making a million Python strings is left to the end."""
 
-    dataset: Dataset
+    title: str
+    ids: pl.Series
+    annotations: dict[str, pl.Series]
+    weights: Floats | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """A dataset in the making, with the names by which tree files know its genes and arrays."""
+
+    values: Floats
+    genes: Genes
+    arrays: Axis
+    calls: Mask | None = None
     gene_leaves: list[str] | None = None
     array_leaves: list[str] | None = None
+
+    def dataset(self) -> Dataset:
+        """Its scale is still open."""
+        described = {name: cells.to_list() for name, cells in self.genes.annotations.items()}
+        genes = Axis.of(self.genes.ids.to_list(), self.genes.title, described, self.genes.weights)
+        return Dataset(self.values, genes, self.arrays, Scale.LOG_RATIO, self.calls)
 
 
 def read_matrix(table: Table, layout: Layout, options: ReadOptions, limits: Limits, report: Report) -> Matrix:
@@ -64,15 +83,15 @@ def read_matrix(table: Table, layout: Layout, options: ReadOptions, limits: Limi
         values[zeros] = np.nan
         report.notes.append("MaxQuant writes 0 for a protein that it did not measure, so zeros are missing.")
     array_leaves = top.pop("AID", None)
-    dataset = Dataset(
+    linked = layout.names[0].upper() == "GID" and 0 in texts
+    return Matrix(
         values,
         _genes(table, layout, texts, body.notation, report),
         _arrays(table, layout, top, body.notation, report),
-        Scale.LOG_RATIO,
         read_calls(table.name, texts, report),
+        texts[0].to_list() if linked else None,
+        array_leaves,
     )
-    linked = layout.names[0].upper() == "GID" and 0 in texts
-    return Matrix(dataset, texts[0].to_list() if linked else None, array_leaves)
 
 
 def _sample(table: Table, layout: Layout, options: ReadOptions) -> list[list[str]]:
@@ -148,8 +167,9 @@ def _body(table: Table, layout: Layout, rows: list[list[str]], options: ReadOpti
         decimal = None  # nothing has shown what a later 1,234 would mean
     gaps = Counter(cell for cell in cells if cell and cell.lower() in missing)
     usual_gap = gaps.most_common(1)[0][0] if gaps else "null" if table.is_geo else None
-    notation, calls = Notation(missing, decimal), report.indexes("call")
-    return Body(table, layout.names, arrays, calls, notation, usual_gap, options.pad_short_rows)
+    unused = [i for i in report.indexes("ignored") if layout.names[i].upper() not in ("", "GID")]
+    notation, untidied = Notation(missing, decimal), {*report.indexes("call"), *unused}
+    return Body(table, layout.names, arrays, untidied, notation, usual_gap, options.pad_short_rows)
 
 
 def _typed(table: Table, cells: list[str]) -> list[str]:
@@ -187,7 +207,7 @@ def _only_genes(
 
 def _genes(
     table: Table, layout: Layout, texts: dict[int, pl.Series], notation: Notation, report: Report
-) -> Axis:
+) -> Genes:
     names = _typed(table, layout.names)
     (id_index,) = report.indexes("id")
     title = names[id_index] or "ID"
@@ -219,8 +239,8 @@ def _genes(
     if amid := [names[i] for i in described if first < i < last and report.columns[i].reason == "holds text"]:
         report.notes.append(f"Columns of words among the arrays, kept as annotations: {listed(amid)}.")
     weights = [_weights(table, "GWEIGHT", texts[i], ids, notation) for i in report.indexes("weight")]
-    annotations = {key: cells.to_list() for key, cells in zip(keys, described.values(), strict=True)}
-    return Axis.of(ids.to_list(), title, annotations, weights[0] if weights else None)
+    annotations = dict(zip(keys, described.values(), strict=True))
+    return Genes(title, ids, annotations, weights[0] if weights else None)
 
 
 def _arrays(

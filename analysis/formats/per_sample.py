@@ -2,16 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import PurePosixPath
 
 import numpy as np
+import polars as pl
 
-from analysis.dataset import Axis, Dataset
+from analysis.dataset import Axis
 from analysis.errors import InputError
 from analysis.formats.layout import Layout, headerless
-from analysis.formats.matrix import read_matrix
+from analysis.formats.matrix import Genes, Matrix, read_matrix
 from analysis.formats.options import ReadOptions
 from analysis.formats.recognition import find_layout
 from analysis.formats.report import ReadError, Report
@@ -70,22 +72,15 @@ def find_samples(tables: list[Table], options: ReadOptions) -> list[Table]:
     return tables if alike else known
 
 
-def read_samples(tables: list[Table], options: ReadOptions, limits: Limits, report: Report) -> Dataset:
+def read_samples(tables: list[Table], options: ReadOptions, limits: Limits, report: Report) -> Matrix:
     tables = sorted(
         tables, key=lambda t: [p.zfill(12) if p.isdecimal() else p for p in re.split(r"(\d+)", t.name)]
     )
     limits.check_cells(max(table.line_count for table in tables), len(tables))
-    samples: list[Dataset] = []
-    for table in tables:
-        layout, chosen = _recognise(table, options) or (find_layout(table, options), options)
-        if samples and layout.format != report.format:
-            raise InputError(
-                f"{table.name} ({layout.format}) is not of a kind with {tables[0].name} ({report.format})."
-            )
-        report.notes.clear()  # every file would say the same
-        sample = read_matrix(table, layout, chosen, limits, report).dataset
+    samples: list[Matrix] = []
+    for sample in _read_each(tables, options, limits, report):
         # Files nearly always list the same genes, which are then held once.
-        same = samples and sample.genes.ids == samples[0].genes.ids
+        same = samples and sample.genes.ids.equals(samples[0].genes.ids)
         samples.append(replace(sample, genes=samples[0].genes) if same else sample)
     if not options.array_columns:
         for column in report.columns:
@@ -105,6 +100,22 @@ def read_samples(tables: list[Table], options: ReadOptions, limits: Limits, repo
     return _join_samples([table.name for table in tables], samples, limits, report)
 
 
+def _read_each(tables: list[Table], options: ReadOptions, limits: Limits, report: Report) -> Iterator[Matrix]:
+    """The first file fills in the report, since every file would say the same. The rest go two at a time."""
+
+    def read(table: Table) -> Matrix:
+        layout, chosen = _recognise(table, options) or (find_layout(table, options), options)
+        if table is not tables[0] and layout.format != report.format:
+            raise InputError(
+                f"{table.name} ({layout.format}) is not of a kind with {tables[0].name} ({report.format})."
+            )
+        return read_matrix(table, layout, chosen, limits, report if table is tables[0] else Report())
+
+    yield read(tables[0])
+    with ThreadPoolExecutor(2) as pool:
+        yield from pool.map(read, tables[1:])
+
+
 def _once(heading: str, names: list[str]) -> bool:
     """A table merged from many samples' files repeats it, perhaps as NumReads.1 or NumReads_x."""
     return [name for name in names if re.fullmatch(rf"{heading}([._ ]\w|\W*\d+\W?)?", name)] == [heading]
@@ -117,7 +128,7 @@ def _is_htseq(table: Table) -> bool:
     )
 
 
-def _choose_strand(samples: list[Dataset], report: Report) -> list[Dataset]:
+def _choose_strand(samples: list[Matrix], report: Report) -> list[Matrix]:
     """STAR counts three ways. A stranded library puts nearly all its reads on one strand."""
     _, forward, reverse = sum(np.nansum(sample.values, axis=0) for sample in samples)  # type: ignore[misc]
     chosen = 1 if forward > 4 * reverse else 2 if reverse > 4 * forward else 0
@@ -126,37 +137,39 @@ def _choose_strand(samples: list[Dataset], report: Report) -> list[Dataset]:
             column.role, column.reason = "ignored", "counts another way than the library was made"
     report.columns[chosen + 1].reason = "fits how the reads fall on the two strands"
     report.notes.append(f"Of STAR's three counts, {quoted(samples[0].arrays.ids[chosen])} fits the reads.")
-    return [sample.take_arrays(np.array([chosen])) for sample in samples]
+    strand = np.array([chosen])
+    return [replace(s, values=s.values[:, strand], arrays=s.arrays.take(strand)) for s in samples]
 
 
-def _join_samples(files: Sequence[str], samples: list[Dataset], limits: Limits, report: Report) -> Dataset:
-    """Puts one-array datasets side by side, by gene id."""
+def _join_samples(files: Sequence[str], samples: list[Matrix], limits: Limits, report: Report) -> Matrix:
+    """Puts one-array matrices side by side, by gene id."""
     genes = samples[0].genes
     arrays = Axis.of(_sample_names(files), "Array")
-    if all(sample.genes.ids == genes.ids for sample in samples):
-        return replace(samples[0], values=np.hstack([s.values for s in samples]), arrays=arrays, calls=None)
+    if all(sample.genes is genes for sample in samples):
+        return Matrix(np.hstack([sample.values for sample in samples]), genes, arrays)
     rows: dict[str, int] = {}
+    places = []
     for name, sample in zip(files, samples, strict=True):
-        gene, count = Counter(sample.genes.ids).most_common(1)[0]
+        ids = sample.genes.ids.to_list()
+        gene, count = Counter(ids).most_common(1)[0]
         if count > 1:
             raise InputError(
                 f"{name} lists {quoted(gene)} {count} times, so it cannot be joined to the others."
             )
-        if rows and rows.keys().isdisjoint(sample.genes.ids):
+        if rows and rows.keys().isdisjoint(ids):
             raise InputError(
                 f"{name} shares no gene id with {files[0]}. Count all samples against one annotation."
             )
-        for gene in sample.genes.ids:
-            rows.setdefault(gene, len(rows))
+        places.append(np.array([rows.setdefault(gene, len(rows)) for gene in ids]))
     limits.check_cells(len(rows), len(samples))
     values = np.full((len(rows), len(samples)), np.nan)
     for column, sample in enumerate(samples):
-        values[[rows[gene] for gene in sample.genes.ids], column] = sample.values[:, 0]
-    if any(len(sample.genes) < len(rows) for sample in samples):
+        values[places[column], column] = sample.values[:, 0]
+    if any(len(sample.values) < len(rows) for sample in samples):
         report.notes.append("The files list different genes. A gene that a file lacks is missing there.")
-    added = [""] * (len(rows) - len(genes))
-    described = {name: [*cells, *added] for name, cells in genes.annotations.items()}
-    return Dataset(values, Axis.of(list(rows), genes.title, described), arrays, samples[0].scale)
+    added = len(rows) - len(genes.ids)
+    described = {name: cells.extend_constant("", added) for name, cells in genes.annotations.items()}
+    return Matrix(values, Genes(genes.title, pl.Series(list(rows)), described), arrays)
 
 
 def _sample_names(files: Sequence[str]) -> list[str]:

@@ -8,7 +8,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from analysis.dataset import Dataset
+import polars as pl
+
+from analysis.dataset import Axis, Dataset
 from analysis.errors import InputError
 from analysis.formats import cdt, geo, per_sample
 from analysis.formats.cells import NUMBER_LIKE
@@ -73,14 +75,15 @@ def read_files(paths: Paths, options: ReadOptions | None = None, limits: Limits 
             error.report = report
             raise
         trees = _read_trees(parts.trees, matrix)
-    dataset = widened(matrix.dataset, upload.limits, report.notes)
+    matrix = widened(matrix, upload.limits, report.notes)
+    dataset = matrix.dataset()
     if report.transposed:
         dataset, trees = dataset.transposed(), trees[::-1]
         dataset = replace(dataset, genes=replace(dataset.genes, title="ID"))
     for name, sheet in parts.sheets:
         dataset = _annotated(dataset, name, sheet, report)
     dataset = _with_scale(dataset, options, given[0].name, report)
-    _note_ids(dataset, report)
+    _note_ids(pl.Series(dataset.genes.ids) if report.transposed else matrix.genes.ids, dataset.arrays, report)
     if parts.unused:
         report.notes.append(f"Files that were not used: {listed(parts.unused)}.")
     finished = any(trees) or any(map(_is_groups, parts.sheets))
@@ -133,7 +136,7 @@ def _read_main(parts: _Parts, options: ReadOptions, limits: Limits, report: Repo
     ):
         matrix = _read_workbook(books.pop(0), parts, options, limits, report)
     elif samples:
-        matrix = Matrix(per_sample.read_samples(samples, options, limits, report))
+        matrix = per_sample.read_samples(samples, options, limits, report)
     else:
         table = others.pop()
         matrix = read_matrix(table, find_layout(table, options), options, limits, report)
@@ -235,16 +238,16 @@ def _with_scale(dataset: Dataset, options: ReadOptions, file_name: str, report: 
     return replace(dataset, scale=scale, centered=centered)
 
 
-def _note_ids(dataset: Dataset, report: Report) -> None:
-    counts = Counter(dataset.genes.ids)
-    if blank := counts.pop("", 0):
-        report.notes.append(f"Rows without an id: {blank:,}.")
-    repeated = [gene for gene, count in counts.items() if count > 1]
+def _note_ids(ids: pl.Series, arrays: Axis, report: Report) -> None:
+    blank = ids == ""
+    if blank.any():
+        report.notes.append(f"Rows without an id: {blank.sum():,}.")
+    repeated = ids.filter(ids.is_duplicated() & ~blank).unique(maintain_order=True).to_list()
     report.repeated_ids = len(repeated)
     if repeated:
         report.notes.append(
             f"Ids that stand on more than one row: {len(repeated):,} ({listed(repeated, 3)}). "
             "Every row is kept; the step “collapse” merges them."
         )
-    if alike := [name for name, count in Counter(dataset.arrays.ids).items() if count > 1]:
+    if alike := [name for name, count in Counter(arrays.ids).items() if count > 1]:
         report.notes.append(f"Names that more than one array has: {listed(alike)}. Every array is kept.")

@@ -117,6 +117,8 @@ def _over_numbers(cells: list[str], below: list[list[str]], missing: frozenset[s
         return cell.strip().lower() in missing or bool(NUMBER_LIKE.fullmatch(cell.strip()))
 
     genes = list(islice((row for row in below if any(NUMBER_LIKE.fullmatch(c.strip()) for c in row)), 9))
+    if not genes:
+        return cells
     columns = zip(cells, zip_longest(*genes, fillvalue=""), strict=False)
     return [cell for cell, column in columns if 2 * sum(map(is_value, column)) >= len(column)]
 

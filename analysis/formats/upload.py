@@ -1,7 +1,7 @@
 """The files of one upload, unpacked within the limits."""
 
 import bz2
-import gzip
+import io
 import lzma
 import re
 import tarfile
@@ -11,7 +11,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import IO, Any, cast
+
+from isal import igzip, isal_zlib
 
 from analysis.errors import InputError
 from analysis.formats.foreign import what_else
@@ -19,10 +21,11 @@ from analysis.limits import Limits
 
 BLOCK_BYTES = 8 << 20
 MOST_FILES = 20_000
-DAMAGED = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError, NotImplementedError)
+_BAD_STREAM = (EOFError, zlib.error, cast(type[Exception], isal_zlib.error), lzma.LZMAError)
+DAMAGED = (*_BAD_STREAM, zipfile.BadZipFile, tarfile.TarError, NotImplementedError)
 _DEEPEST = 3  # as in a gzipped tar of gzipped files
 _COMPRESSED: dict[bytes, Callable[[IO[bytes]], Any]] = {
-    b"\x1f\x8b": gzip.open,
+    b"\x1f\x8b": igzip.open,  # over twice as fast as gzip
     **{b"BZh%d" % level: bz2.open for level in range(1, 10)},
     b"\xfd7zXZ": lzma.open,
 }
@@ -92,7 +95,7 @@ class Upload:
     def _open(self, file: File) -> Iterator[tuple[str, IO[bytes]]]:
         for magic, opener in _COMPRESSED.items():
             if file.start.startswith(magic):
-                with file.path.open("rb") as packed, opener(packed) as stream:
+                with file.path.open("rb") as packed, io.BufferedReader(opener(packed), BLOCK_BYTES) as stream:
                     self._measure_if_dense(packed, stream)
                     yield re.sub(r"(?i)\.(gz|bz2|xz)$", "", file.name), stream
         if not _is_archive(file):
@@ -110,13 +113,13 @@ class Upload:
                     if self._wanted(item.name) and item.isfile() and (content := tar.extractfile(item)):
                         yield item.name, content
 
-    def _measure_if_dense(self, packed: IO[bytes], stream: IO[bytes]) -> None:
+    def _measure_if_dense(self, packed: IO[bytes], stream: io.BufferedReader) -> None:
         """Text that shrinks far more than measurements do is measured before any of it goes to disk."""
-        start = stream.read(2 << 20)
+        start = stream.peek()
         if len(start) > 15 * packed.tell() and b"\n" in start:
             while stream.read(1 << 18):
                 self.limits.check_unpacked(self._unpacked + stream.tell())
-        stream.seek(0)
+            stream.seek(0)
 
     def _wanted(self, name: str) -> bool:
         self._members += 1

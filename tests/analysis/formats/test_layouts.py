@@ -200,10 +200,29 @@ def test_xz_and_quick_bzip2_are_unpacked(reading, compress):
 
 
 def test_a_compression_bomb_is_refused_before_it_reaches_the_disk(saved, tmp_path):
-    bomb = saved(gzip.compress(b"g\t0\t0\n" * 3_000_000))
+    bomb = saved(gzip.compress(b"g\t0\t0\n" * 3_000_000) * 100)
     with pytest.raises(InputError, match="unpacks to more than"):
         Upload(tmp_path, Limits(unpacked_bytes=10_000_000)).files([bomb])
     assert list(tmp_path.iterdir()) == [bomb]
+
+
+def test_a_gzip_file_that_shrinks_like_a_bomb_but_is_within_the_limits_is_read_whole(reading):
+    rows = gzip.compress((b"g" + b"\t0.5" * 99 + b"\n") * 12_000)
+    header = gzip.compress("\t".join(f"s{j}" for j in range(100)).encode() + b"\n")
+    assert reading(header + rows * 2).dataset.shape == (24_000, 99)
+
+
+@pytest.mark.parametrize("at", [12, 300, -6])
+def test_a_gzip_file_with_a_wrong_byte_is_refused(reading, at):
+    packed = bytearray(gzip.compress("".join(f"g{i},{i},1\n" for i in range(500)).encode()))
+    packed[at] ^= 0xFF
+    with pytest.raises(InputError, match="cannot be unpacked"):
+        reading(bytes(packed))
+
+
+def test_an_r_table_whose_lines_end_in_a_separator_keeps_its_names_over_their_values(reading):
+    dataset = reading("a\tb\t\nACTB\t1\t2\t\nMYC\t3\t4\t\n").dataset
+    assert (dataset.arrays.ids, dataset.values.tolist()) == (["a", "b"], [[1, 2], [3, 4]])
 
 
 def test_a_short_table_headed_sample_suggests_transposing(reading):
