@@ -2,10 +2,13 @@
 
 import gzip
 import re
+import time
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
+from unittest.mock import patch
 
 import numpy as np
 import polars as pl
@@ -14,7 +17,7 @@ import polars.selectors as cs
 from analysis.formats import read, write
 from analysis.formats.cdt import write_treeview
 from bench.data import USUAL, real_file, scratch, shape_of, simulated, with_random_trees
-from bench.harness import MEGABYTE, Row, in_fresh_process, race, seconds_of, sized
+from bench.harness import MEGABYTE, Row, Work, in_fresh_process, race, seconds_of, sized
 
 
 class Text(NamedTuple):
@@ -46,8 +49,6 @@ REAL = {
     "spreadsheets/farmer_Datos.Normalizados.Filtrados.csv2": Text(1, ";", ","),
 }
 _REAL_BYTES = 50_000_000
-# By profile, these spend most of their time in the peer's own calls. The others call it too.
-_THIN = {".tsv", ".csv", ".pcl", ".cdt", ".gct", "GDS507.soft.gz", "featureCounts_pbpGlpsB_counts.txt"}
 
 
 def rows() -> Iterator[Row]:
@@ -88,12 +89,30 @@ def _seconds_to_read(path: Path) -> float:
     return seconds_of(partial(read, path))
 
 
+def _raced(name: str, files: Path | list[Path], peers: dict[str, Any], parse: Work | None = None) -> Row:
+    """A row is a thin call if the peer's parser takes over half of our processor time.
+
+    That is `parse`, or else the very calls that we made of `polars.read_csv`, made again on their own.
+    """
+    with patch.object(pl, "read_csv", wraps=pl.read_csv) as parser:
+        shape = shape_of(values := read(files).values)
+    assert len(next(iter(peers.values()))()[1]) == len(values), "the peer reads other rows"
+
+    def again() -> None:
+        for call in parser.call_args_list:
+            pl.read_csv(*call.args, **call.kwargs)
+
+    ours: list[float] = []
+    row = race(
+        f"{name}, {shape}", lambda: ours.append(seconds_of(partial(read, files), time.process_time)), peers
+    )
+    share = min(seconds_of(parse or again, time.process_time) for _ in range(2)) / min(ours)
+    return replace(row, thin=f"{next(iter(peers))} ({share:.0%})", speedup=None) if share > 0.5 else row
+
+
 def _text(name: str, path: Path, text: Text) -> Row:
     peers = {"polars": partial(_with_polars, path, text), "pyarrow": partial(_with_pyarrow, path, text)}
-    values = read(path).values
-    assert len(_with_polars(path, text)[1]) == len(values)
-    thin = "polars" if name.removesuffix(", lengthened") in _THIN else ""
-    return race(f"{name}, {shape_of(values)}", partial(read, path), peers, thin=thin)
+    return _raced(name, path, peers)
 
 
 def _with_polars(path: Path, text: Text) -> tuple[object, np.ndarray]:
@@ -119,12 +138,14 @@ def _parted(frame: Any) -> tuple[object, np.ndarray]:
 def _workbook(name: str, path: Path) -> Row:
     from python_calamine import CalamineWorkbook
 
+    def cells() -> list[list[Any]]:
+        return CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False).to_python()
+
     def calamine() -> object:
-        header, *body = CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()
+        header, *body = cells()
         return header, np.array([[np.nan if isinstance(cell, str) else cell for cell in row] for row in body])
 
-    case = f"{name}, {shape_of(read(path).values)}"
-    return race(case, partial(read, path), {"calamine": calamine})
+    return _raced(name, path, {"calamine": calamine}, cells)
 
 
 def _by_sample(folder: Path) -> Iterator[Row]:
@@ -141,12 +162,11 @@ def _by_sample(folder: Path) -> Iterator[Row]:
         assert all(table["Name"].equals(tables[0]["Name"]) for table in tables)
         return tables[0]["Name"].to_list(), np.column_stack([table["NumReads"] for table in tables])
 
-    shape = shape_of(dataset.values)
-    yield race(f"salmon, a file a sample, {shape}", partial(read, paths), {"polars": joined})
+    yield _raced("salmon, a file a sample", paths, {"polars": joined})
     long = (s.select(gene="Name", sample=pl.lit(f"s{j}"), value="TPM") for j, s in enumerate(samples))
     pl.concat(long).write_csv(path := folder / "long.csv")
     pivot = {"polars": lambda: _parted(pl.read_csv(path).pivot("sample", index="gene"))}
-    yield race(f"A row a gene and sample, {shape}", partial(read, path), pivot)
+    yield _raced("A row a gene and sample", path, pivot)
 
 
 def _lengthened(source: Path, text: Text, path: Path) -> Path:
