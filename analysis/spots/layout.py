@@ -47,18 +47,24 @@ class Layout:
                 return heading
         return None
 
-    def as_text(self, path: Path) -> pl.LazyFrame:
-        """Every column, and each spot's LINE."""
+    def table(self, path: Path) -> pl.LazyFrame:
+        """Every column as text, and each spot's LINE."""
         # The header is read too, so that the first row has its full width.
         table = self._scan(
             [path], self.header_line - 1, (), row_index_name=LINE, row_index_offset=self.header_line
         )
-        return table.filter(pl.col(LINE) > self.header_line)
+        return table.filter(self._is_spot(()), pl.col(LINE) > self.header_line)
 
-    def with_numbers(self, paths: Sequence[Path], numeric: Sequence[str]) -> pl.LazyFrame:
+    def with_numbers(
+        self, paths: Sequence[Path], texts: Sequence[str], numeric: Sequence[str]
+    ) -> pl.LazyFrame:
         """The spots of one file after another, each with its PATH. Fails on a number that is not plain."""
         remark = "REMARK" if self.format == SCANALYZE else None  # such rows put words under its numbers
-        return self._scan(paths, self.header_line, numeric, include_file_paths=PATH, comment_prefix=remark)
+        table = self._scan(paths, self.header_line, numeric, include_file_paths=PATH, comment_prefix=remark)
+        is_spot = self._is_spot(numeric)
+        columns = list({*texts, *numeric, *is_spot.meta.root_names(), PATH})
+        # The files are joined first, or each further operation would be started once a file.
+        return table.select(columns).collect(engine="in-memory").rechunk().lazy().filter(is_spot)
 
     @cached_property
     def _by_folded(self) -> dict[str, str]:
@@ -86,7 +92,7 @@ class Layout:
             truncate_ragged_lines=True,
             glob=False,
             **more,
-        ).filter(self._is_spot(numeric))
+        )
 
 
 def layout_of(line: str, number: int) -> Layout | None:
@@ -109,4 +115,6 @@ def _layout_of(line: str, number: int) -> Layout | None:
 
 def split(line: str, separator: str) -> list[str]:
     bare = line[:_LONGEST_LINE].replace("\r", "").rstrip("\n")
-    return [*map(str.strip, next(csv.reader([bare], delimiter=separator, skipinitialspace=True), []))]
+    if '"' not in bare:  # twice as quick
+        return [*map(str.strip, bare.split(separator))]
+    return [*map(str.strip, next(csv.reader([bare], delimiter=separator, skipinitialspace=True)))]

@@ -47,7 +47,7 @@ class ScannerFile:
         return self.layout.headings
 
     def table(self) -> pl.LazyFrame:
-        return self.layout.as_text(self.path)
+        return self.layout.table(self.path)
 
     def find(self, *names: str) -> str | None:
         """The first of the names that is there, whatever its letter case and spacing."""
@@ -90,7 +90,7 @@ def read_cells(files: Sequence[ScannerFile], texts: Sequence[str], numeric: Sequ
     """
     if all(file.decimal == "point" and not file.cut_short for file in files):
         with suppress(pl.exceptions.PolarsError):
-            table = files[0].layout.with_numbers([file.path for file in files], numeric)
+            table = files[0].layout.with_numbers([file.path for file in files], texts, numeric)
             frame = _collect(table, texts, [*numeric, PATH])
             sizes = frame[PATH].rle().struct.field("len").to_list()
             if len(sizes) == len(files):
@@ -143,7 +143,7 @@ def _is_cut_short(path: Path, separator: str) -> bool:
 
 def _remarks(rows: list[list[str]]) -> Iterator[tuple[str, str]]:
     for cells, below in zip(rows, [*rows[1:], []], strict=False):
-        first = cells[0] if cells else ""
+        first = cells[0]
         if first == "FEPARAMS":
             yield from zip(map(fold, cells), below, strict=False)
         elif first == "REMARK" and len(cells) > 2:
