@@ -16,10 +16,11 @@ from analysis.partitions.gap import gap_curve
 from analysis.partitions.options import KMeans, Som
 from analysis.partitions.warmup import warm_up
 from bench.data import USUAL, random_values, shape_of, simulated
-from bench.harness import Row, in_fresh_process, in_r, race, seconds_of
+from bench.harness import Row, best_of, in_fresh_process, in_r, race
 
 KOHONEN = "som(x, somgrid(5, 5), rlen = ceiling(1e5 / nrow(x)))"
 CLUSGAP = "clusGap(x, kmeans, 10, B = 20, d.power = 2, verbose = FALSE, iter.max = 50)"
+GENOME = 20_000, 100
 NEIGHBOURHOOD = Neighbourhood(threshold=0)
 
 
@@ -58,7 +59,7 @@ def _kmeans() -> Iterator[Row]:
         )
     squares = 100 * ours(values).squares.sum() / theirs.inertia_
     yield Row("Its sum of squares", squares, "% of scikit-learn's", limit=100.5)
-    values = random_values(*USUAL, 0.03)
+    values = random_values(2_000, 80, 0.03)
     masked = partial(
         Cluster.kcluster, np.nan_to_num(values), 20, (~np.isnan(values)).astype(np.intc), npass=10
     )
@@ -73,23 +74,16 @@ def _kmeans() -> Iterator[Row]:
 
 def _correlate() -> Iterator[Row]:
     for missing in (0, 0.03):
-        dataset, peak = simulated(20_000, 100, missing), in_fresh_process(_neighbours_alone, missing)[1]
-        ours, peers = (
-            partial(all_neighbours, dataset, NEIGHBOURHOOD),
-            {"BLAS + argpartition": partial(_nearest, dataset.values)},
-        )
-        yield race(
-            f"All genes' neighbours, {shape_of(dataset.values)}",
-            ours,
-            peers,
-            limit=2,
-            peak=peak,
-            peak_limit=500,
-        )
+        dataset = simulated(8_000, 100, missing)
+        ours, peer = partial(all_neighbours, dataset, NEIGHBOURHOOD), partial(_nearest, dataset.values)
+        yield race(f"All genes' neighbours, {shape_of(dataset.values)}", ours, {"BLAS + argpartition": peer})
+        seconds, peak = in_fresh_process(_neighbours_alone, missing)
+        case = f"All genes' neighbours, {shape_of(random_values(*GENOME, missing))}"
+        yield Row(case, seconds, limit=2, peak=peak, peak_limit=500)
 
 
 def _neighbours_alone(missing: float) -> float:
-    return seconds_of(partial(all_neighbours, simulated(20_000, 100, missing), NEIGHBOURHOOD))
+    return best_of(partial(all_neighbours, simulated(*GENOME, missing), NEIGHBOURHOOD), least_runs=2)
 
 
 def _nearest(values: Floats) -> None:

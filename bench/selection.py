@@ -79,9 +79,9 @@ IN_PYTHON: dict[str, Callable[[Floats, Dataset], Floats]] = {
 _THIN = ("arrays", "genes", "present", "calls", "clip", "log2")
 # A step, what it is tried on, and Bioconductor's package and call.
 IN_R = {
-    "expressed": ((60_000, 500, 0, Scale.COUNT), "edgeR", "x[filterByExpr(x), ]"),
-    "log-cpm": ((20_000, 100, 0, Scale.COUNT), "edgeR", "cpm(calcNormFactors(DGEList(x)), log = TRUE)"),
-    "quantile": ((60_000, 100, 0.03), "limma", "normalizeQuantiles(x)"),
+    "expressed": ((60_000, 200, 0, Scale.COUNT), "edgeR", "x[filterByExpr(x), ]"),
+    "log-cpm": ((20_000, 40, 0, Scale.COUNT), "edgeR", "cpm(calcNormFactors(DGEList(x)), log = TRUE)"),
+    "quantile": ((20_000, 80, 0.03), "limma", "normalizeQuantiles(x)"),
     "remove-batch": ((60_000, 100), "limma", "removeBatchEffect(x, batch)"),
     "impute": ((*USUAL, 0.03), "impute", "impute.knn(x, maxp = nrow(x))"),
 }

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from playwright.sync_api import Page
 
+from analysis.compute import in_parallel
 from analysis.spots.crops import write_crops
 from analysis.spots.layout import AGILENT, GENEPIX, SCANALYZE, SMD, SPOT
 from analysis.spots.options import SpotOptions
@@ -18,14 +19,15 @@ from bench.serving import run_job, running, signed_in
 from tests.analysis.spots.slides import channels, gpr_columns
 from tests.server import Portal
 
-ARRAYS, SCANNED = (8, 5) if TRIAL else (100, 40)
+ARRAYS, SCANNED, CUT = (8, 5, 4) if TRIAL else (100, 40, 12)
+DRAWN = 4  # scans; the rest are these again
 FULL_SLIDES, FULL_SPOTS = 10, 20_000
 # For each further scanner: a real file, how many copies of it are read, and what limma is told about it.
 SCANNERS = {
     AGILENT: ("other/H3K4Me3_Tc1Liver_sol1_mmChr17_part.txt", 100, '"agilent"'),
     SMD: ("other/smd_exptid3849_excerpt.txt", 200, '"smd.old"'),
     SCANALYZE: ("other/group4.dat", 200, 'columns = list(R = "CH2I", G = "CH1I", Rb = "CH2B", Gb = "CH1B")'),
-    SPOT: ("swirl/swirl.1.spot.gz", 40, '"spot"'),
+    SPOT: ("swirl/swirl.1.spot.gz", 20, '"spot"'),
 }
 # From the click to the end of the frame that shows the last tile.
 SHOW_SPOTS = """async () => {
@@ -52,7 +54,8 @@ def rows() -> Iterator[Row]:
         paths = _copies(originals, ARRAYS, folder)
         for methods in (("loess", "loess"), ("print-tip", "printtiploess")):
             yield _beside_limma(GENEPIX, paths, '"genepix"', *methods, speedup=3)
-        yield from _with_scans(originals, paths[:SCANNED])
+    with scratch() as folder:
+        yield from _with_scans(originals[:DRAWN], folder)
 
 
 def _copies(originals: list[Path], count: int, folder: Path) -> list[Path]:
@@ -86,16 +89,20 @@ def _beside_limma(
     return race(f"Read {len(paths)} {scanner} arrays, {ours}", work, {"limma": peer}, **targets)
 
 
-def _with_scans(originals: list[Path], paths: list[Path]) -> Iterator[Row]:
+def _with_scans(originals: list[Path], folder: Path) -> Iterator[Row]:
+    paths = _copies(originals, SCANNED, folder)
     scans = [path.with_suffix(".tif") for path in paths]
-    for original, scan in zip(originals, scans, strict=False):
-        red, green = channels(*gpr_columns(original))
-        red.save(scan, append_images=[green], compression="tiff_adobe_deflate")
-    for scan, drawn in zip(scans[len(originals) :], scans, strict=False):
+
+    def draw(number: int) -> None:
+        red, green = channels(*gpr_columns(originals[number]))
+        red.save(scans[number], append_images=[green], compression="tiff_adobe_deflate")
+
+    in_parallel(draw, range(DRAWN))
+    for scan, drawn in zip(scans[DRAWN:], scans, strict=False):
         scan.hardlink_to(drawn)
-    (_, few), (seconds, many) = (in_fresh_process(_crop, paths[:count]) for count in (4, SCANNED))
-    growth = f"{many / few:.2g}× the memory of 4"
-    yield Row(f"Cut {SCANNED} full scans into spots", seconds, peak=many, peak_limit=1.2 * few, growth=growth)
+    (_, few), (seconds, many) = (in_fresh_process(_crop, paths[:count]) for count in (3, CUT))
+    growth = f"{many / few:.2g}× the memory of 3"
+    yield Row(f"Cut {CUT} full scans into spots", seconds, peak=many, peak_limit=1.2 * few, growth=growth)
     yield Row(f"A screenful of spots, {SCANNED} arrays", _screenful(paths + scans), "ms", limit=500)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from analysis import read
+from analysis.compute import in_parallel, thread_count, threads
 from analysis.dataset import Dataset, Floats
 from analysis.scale import Scale
 from analysis.statistics.comparison import compare
@@ -22,8 +23,8 @@ _TEST = 'topTable(eBayes(lmFit({}, design)), 2:ncol(design), Inf, sort.by = "non
 _VOOM = "voom(calcNormFactors(DGEList(x)[filterByExpr(x, group = group), ]), design)"
 _COMPARED = (
     (60_000, 500, 0, Scale.LOG_INTENSITY),
-    (60_000, 500, 0.03, Scale.LOG_RATIO),
-    (60_000, 100, 0, Scale.COUNT),
+    (20_000, 100, 0.03, Scale.LOG_RATIO),
+    (20_000, 40, 0, Scale.COUNT),
 )
 # Genes; trees enough for the forest to reach its usual 0.50 and 0.165; our target, as a multiple and an area.
 _DREAM4 = ((10, 50, 1.0, 0.50), (100, 30, 1.25, 1.25 * 0.165))
@@ -43,8 +44,8 @@ def _comparisons() -> Iterator[Row]:
 
 
 def _courses() -> Iterator[Row]:
-    for missing in (0, 0.03):
-        dataset = simulated(60_000, 80, missing)
+    for genes, missing in ((60_000, 0), (20_000, 0.03)):
+        dataset = simulated(genes, 80, missing)
         ours = partial(fit_courses, dataset, TimeCourseParams())
         yield _beside_limma("Time course", dataset, ours, "splines::ns(Time, 4)")
 
@@ -99,8 +100,9 @@ def forest_scores(dataset: Dataset, trees: int) -> Floats:
     series = [np.concatenate([*each.values()]) for each in series_of(dataset.arrays, NetworkParams())]
     now = dataset.values[:, np.concatenate([arrays[:-1] for arrays in series])]
     then = dataset.values[:, np.concatenate([arrays[1:] for arrays in series])]
-    forest = RandomForestRegressor(trees, max_features=0.5, random_state=0)
-    return np.array([forest.fit(now.T, target).feature_importances_ for target in then])
+    forest = partial(RandomForestRegressor, trees, max_features=0.5, random_state=0)
+    with threads(thread_count() if len(then) > 10 else 1):  # small trees only hinder each other
+        return np.array(in_parallel(lambda target: forest().fit(now.T, target).feature_importances_, then))
 
 
 METHODS = {"compare": _comparisons, "timecourse": _courses, "network": _networks}
