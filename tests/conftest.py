@@ -4,8 +4,11 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from analysis.garbage import collect_rarely
+
 
 def pytest_configure():
+    collect_rarely()
     # Idle BLAS and OpenMP threads would spin on the core that another test needs.
     os.environ |= {"OPENBLAS_THREAD_TIMEOUT": "4", "OMP_WAIT_POLICY": "passive"}
     # Test processes run side by side, and their servers would take each other's messages.

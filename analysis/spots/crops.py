@@ -15,7 +15,7 @@ from analysis.compute import in_parallel, spans
 from analysis.errors import InputError
 from analysis.spots.array import Array
 from analysis.spots.scans import Scan, open_scan
-from analysis.store import FORMAT_VERSION
+from analysis.store import FORMAT_VERSION, map_array
 
 SLIDE_FILE = "slide.jpg"
 _LARGEST_CROP = 48  # pixels a side; larger spots are scaled down
@@ -58,11 +58,11 @@ def has_crops(folder: Path | None) -> bool:
 
 def load_crops(folder: Path, spots: np.ndarray) -> np.ndarray:
     """Spots × rows × columns × RGB."""
-    return np.load(folder / "crops.npy", mmap_mode="r")[spots]
+    return map_array(folder / "crops.npy")[spots]
 
 
 def centre_on_slide(folder: Path, spot: int) -> list[float]:
-    return np.nan_to_num(np.load(folder / "centres.npy", mmap_mode="r")[spot]).tolist()
+    return np.nan_to_num(map_array(folder / "centres.npy")[spot]).tolist()
 
 
 def _write_slide(scan: Scan, factor: int, folder: Path) -> None:

@@ -15,7 +15,7 @@ from analysis.spots.array import Array, Header
 from analysis.spots.pairing import pair
 from analysis.spots.reading import ArraySet
 from analysis.spots.retrieval import Provenance
-from analysis.store import FORMAT_VERSION, map_array
+from analysis.store import FORMAT_VERSION, load_arrays, map_array
 
 _MATRICES = ("spots", "values", "faults")
 _SIDES = ("rows", "columns")
@@ -76,8 +76,7 @@ def load_provenance(folder: Path) -> Provenance:
     described = _described(folder / "provenance.json")
     del described["format"]
     for side in _SIDES:
-        with np.load(folder / f"{side}.npz") as saved:
-            described[side] = Sources(**saved)
+        described[side] = Sources(**load_arrays(folder / f"{side}.npz"))
     described |= {name: map_array(folder / f"{name}.npy") for name in _MATRICES}
     return Provenance(**described)
 

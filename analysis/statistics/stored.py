@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from analysis.dataset import Axis, Floats, Positions
-from analysis.store import FORMAT_VERSION
+from analysis.store import FORMAT_VERSION, map_array
 
 TESTS = ("compare", "timecourse")  # the methods that store columns
 MODELS = (*TESTS, "network")  # and all that store a summary
@@ -38,7 +38,7 @@ def save_columns(columns: Mapping[str, np.ndarray], summary: Mapping[str, Any], 
 
 
 def load_numbers(folder: Path) -> Floats:
-    return np.load(folder / _NUMBERS)
+    return map_array(folder / _NUMBERS)
 
 
 def write_gene_table(genes: Axis, columns: Mapping[str, Any], path: Path) -> None:
