@@ -15,7 +15,7 @@ run: .venv/installed .venv/kernels
 test: warm browser
 	$(BIN)/pytest -m "$(MARKERS)" --numprocesses auto --maxprocesses 4 --dist loadfile
 
-warm: .venv/installed-dev .venv/kernels
+warm: .venv/installed .venv/kernels
 	$(BIN)/python -m analysis.warmup
 
 lint: .venv/installed-dev
@@ -49,10 +49,11 @@ $(BIN)/python:
 	@$(INSTALL) --editable .
 	@touch $@
 
-.venv/installed-dev: pyproject.toml requirements.lock | $(BIN)/python
-	@echo "Installing Concolor and its test tools into .venv …"
+# A step of its own, so that `make --jobs` compiles the kernels meanwhile.
+.venv/installed-dev: .venv/installed
+	@echo "Installing the test tools into .venv …"
 	@$(INSTALL) --editable '.[dev]'
-	@touch $@ .venv/installed
+	@touch $@
 
 # numba notices a change to a kernel's own file, but not to the kernels that it calls.
 # Bytecode is written here because some environments stop Python from caching it, which slows every start.

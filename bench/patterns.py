@@ -64,7 +64,7 @@ def _kmeans() -> Iterator[Row]:
         Cluster.kcluster, np.nan_to_num(values), 20, (~np.isnan(values)).astype(np.intc), npass=10
     )
     yield race(f"{case}, {shape_of(values)}", partial(ours, values), {"Bio.Cluster": masked}, speedup=10)
-    values = random_values(1_000, 80)
+    values = random_values(2_000, 80)
     case, peers = (
         f"Gap statistic, k to 10, 20 references, {shape_of(values)}",
         {"R cluster": in_r("cluster", CLUSGAP, x=values)},

@@ -108,19 +108,19 @@ class Kept(Owned):
     class Meta(Owned.Meta):
         abstract = True
 
+    def is_own(self, user: Any) -> bool:
+        """The usual way through the gate, which needs no query."""
+        return user.is_authenticated and self.owner_id == user.pk and self.trashed is None
+
     def is_owned_by(self, user: Any) -> bool:
-        return self._is_own(user) or self._row().owned_by(user).exists()
+        return self.is_own(user) or self._row().owned_by(user).exists()
 
     def is_editable_by(self, user: Any) -> bool:
-        return self._is_own(user) or self._row().editable_by(user).exists()
+        return self.is_own(user) or self._row().editable_by(user).exists()
 
     def name_for(self, user: Any) -> str:
         """In a menu, somebody else's thing must not pass for one's own."""
         return self.name if self.owner_id in (user.pk, None) else f"{self.name} (from {self.owner})"
-
-    def _is_own(self, user: Any) -> bool:
-        """The usual case, which needs no query."""
-        return user.is_authenticated and self.owner_id == user.pk and self.trashed is None
 
     def _row(self) -> OwnedQuerySet[Any]:
         return _queryset(type(self)).filter(pk=self.pk)

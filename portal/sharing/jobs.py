@@ -22,6 +22,9 @@ WITHDRAWN = "Something that this works on is no longer shared with you."
 def visible_job(request: HttpRequest, id: UUID) -> Job:
     """A job of any kind. An export is for the one who asked for it, while they can see its source."""
     job, user = get_object_or_404(Job.objects.select_related("revision"), pk=id), request.user
+    if job.kind == METHOD and job.is_own(user):  # which pages and scripts ask for many times a second
+        job.owner = user  # type: ignore[assignment]
+        return job
     if not (_subject(job.parent or job).visible_to(user).exists() and (not job.parent or _asked(user, job))):
         raise Http404
     return job
