@@ -42,6 +42,7 @@ services:
     <<: *concolor
     command: concolor worker
     scale: ${WORKERS:-1}
+    cpu_shares: 256  # a quarter of the others', so that pages stay quick when the cores are all busy
 
   postgres:
     image: postgres:17

@@ -28,7 +28,6 @@ def application() -> Any:
 
     reverse("home")
     celery_app().amqp  # noqa: B018
-    gc.freeze()
     # A tile lets go of the interpreter a dozen times, and would wait 5 ms each time for a page to yield it.
     sys.setswitchinterval(0.001)
     threading.Thread(target=_warm_up, daemon=True).start()
@@ -49,6 +48,7 @@ def _warm_up() -> None:
     preview.warm_up()
     search.warm_up()
     warm_up_naming()
+    gc.freeze()  # walking numba's objects would stop every request for a third of a second
 
 
 def run_waitress(descriptor: int) -> None:
