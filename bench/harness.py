@@ -12,6 +12,7 @@ from math import inf, isnan, nan
 from multiprocessing import get_context
 from typing import Any
 
+from analysis.garbage import collect_rarely
 from tests.r import run_r
 
 MEGABYTE = 1e6
@@ -127,6 +128,7 @@ def sized(count: int) -> int:
 
 
 def _with_peak(work: Callable[..., float], *args: Any) -> tuple[float, float]:
+    collect_rarely()  # as in a worker
     found, peak = work(*args), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return found, peak * (1 if sys.platform == "darwin" else 1024) / MEGABYTE
 
