@@ -14,7 +14,7 @@ from django.core.wsgi import get_wsgi_application
 from django.template.loader import get_template
 from django.urls import reverse
 
-from analysis.garbage import collect_rarely
+from analysis.garbage import collect_rarely, keep_collecting
 from portal.refusals import too_large_message
 from workers.lifeline import when_orphaned
 
@@ -30,8 +30,14 @@ def application() -> Any:
     celery_app().amqp  # noqa: B018
     # A tile lets go of the interpreter a dozen times, and would wait 5 ms each time for a page to yield it.
     sys.setswitchinterval(0.001)
-    threading.Thread(target=_warm_up, daemon=True).start()
+    threading.Thread(target=_in_background, daemon=True).start()
     return handler
+
+
+def _in_background() -> None:
+    _warm_up()
+    gc.freeze()  # walking numba's objects would stop every request for a third of a second
+    keep_collecting()
 
 
 def _warm_up() -> None:
@@ -48,7 +54,6 @@ def _warm_up() -> None:
     preview.warm_up()
     search.warm_up()
     warm_up_naming()
-    gc.freeze()  # walking numba's objects would stop every request for a third of a second
 
 
 def run_waitress(descriptor: int) -> None:
