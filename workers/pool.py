@@ -73,7 +73,10 @@ class Child:
 
 
 class Pool:
-    """Starts with `size` children. More are made on demand, and go once they have long been idle."""
+    """Starts with `size` children. More are made on demand, and go once they have long been idle.
+
+    A priority cannot be raised again, so once all have given way, a further child is made for small jobs.
+    """
 
     def __init__(self, size: int) -> None:
         self.size = size
@@ -81,7 +84,7 @@ class Pool:
         self.changed = threading.Event()  # something may let a waiting job start
         self._lock = threading.Lock()
         self._idle = [Child() for _ in range(size)]
-        self._lent = 0
+        self._lent: set[Child] = set()
 
     @property
     def idle(self) -> int:
@@ -103,7 +106,7 @@ class Pool:
         if child.memory > BLOATED_BYTES:
             child.kill()
         with self._lock:
-            self._lent -= 1
+            self._lent.remove(child)
             if self.stopping.is_set():
                 child.kill()
             else:
@@ -117,7 +120,7 @@ class Pool:
             with self._lock:
                 self._retire_spare()
                 cold = next((child for child in self._idle if not child.ready), None)
-                child = self._take(cold) if cold else None
+                child = self._take(cold) if cold or not self._at_full_priority() else None
             if child is None or not self._warm(child):
                 self.stopping.wait(0.5)
 
@@ -128,12 +131,16 @@ class Pool:
             while self._idle:
                 self._idle.pop().kill()
 
+    def _at_full_priority(self) -> list[Child]:
+        return [child for child in (*self._idle, *self._lent) if not child.gives_way]
+
     def _retire_spare(self) -> None:
         """Not at once: on a busy machine, starting children over and over would take all of its time."""
-        spare = min(self._idle, key=lambda child: child.idle_since, default=None)
+        spares = (child for child in self._idle if self._at_full_priority() != [child])
+        spare = min(spares, key=lambda child: child.idle_since, default=None)
         if (
             spare
-            and self._lent + len(self._idle) > self.size
+            and len(self._lent) + len(self._idle) > self.size
             and time.monotonic() - spare.idle_since > SPARE_FOR
         ):
             self._idle.remove(spare)
@@ -152,9 +159,9 @@ class Pool:
     def _take(self, child: Child | None) -> Child:
         if child:
             self._idle.remove(child)
-        self._lent += 1
-        if child and child.alive:
-            return child
-        if child:
-            child.kill()
-        return Child()
+            if not child.alive:
+                child.kill()
+                child = None
+        child = child or Child()
+        self._lent.add(child)
+        return child

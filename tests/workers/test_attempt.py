@@ -1,4 +1,5 @@
 import logging
+import os
 import threading
 
 import psutil
@@ -169,3 +170,20 @@ def test_a_small_job_is_not_given_the_child_whose_priority_a_long_one_lowered(po
         assert pool.take() is last
     pool.give_back(lowered)
     pool.give_back(other)
+
+
+def test_once_every_child_has_given_way_a_further_one_is_warmed_and_outlasts_them(pool, monkeypatch):
+    def answer_at_once(child, timeout):
+        return {"outcome": {}}
+
+    monkeypatch.setattr("workers.pool.Child.hear", answer_at_once)
+    monkeypatch.setattr("workers.pool.SPARE_FOR", 0)
+    lowered = [pool.take(for_long=True) for _ in range(pool.size)]
+    threading.Thread(target=pool.keep_warm, daemon=True).start()
+    wait_for(lambda: pool.idle == 1, 30)
+    for child in lowered:
+        pool.give_back(child)
+    wait_for(lambda: not lowered[0].alive, 30)
+    small = pool.take()
+    assert small.ready and os.getpriority(os.PRIO_PROCESS, small.process.pid) == os.nice(0)
+    pool.give_back(small)
