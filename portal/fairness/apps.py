@@ -14,6 +14,6 @@ class FairnessConfig(AppConfig):
 
         for limit in LIMITS:
             limit.value  # noqa: B018 (a mistyped one is refused now, and not in some user's request)
-        for model in storage.models_with_homes():
+        for model in storage.counted_models():
             post_save.connect(storage.count, model)
             post_delete.connect(storage.forget, model)

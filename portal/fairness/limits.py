@@ -21,7 +21,7 @@ class Limit:
 
 
 STORAGE = Limit(
-    "CONCOLOR_USER_STORAGE_BYTES", 200 * 10**9, "Bytes of uploads and results that a user may keep."
+    "CONCOLOR_USER_STORAGE_BYTES", 200 * 10**9, "Bytes of uploads, results and lists that a user may keep."
 )
 RUNNING = Limit("CONCOLOR_USER_RUNNING_JOBS", 8, "Jobs of one user that run at once, on all workers.")
 QUEUED = Limit("CONCOLOR_USER_QUEUED_JOBS", 2_000, "Jobs that one user may have waiting.")

@@ -1,4 +1,4 @@
-"""What each user holds on the disk, and the limits that an administrator has set for one user."""
+"""What each user holds, and the limits that an administrator has set for one user."""
 
 from typing import Any
 
@@ -41,9 +41,9 @@ class Allowance(models.Model):
 
 
 class Holding(models.Model):
-    """The size of one thing's `home` folder, so that no request has to walk through folders."""
+    """The size of one thing, so that no request has to walk through folders."""
 
-    id = models.UUIDField(primary_key=True)  # that of the dataset, job, array set or reference
+    id = models.UUIDField(primary_key=True)  # the thing's own
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     size = models.PositiveBigIntegerField()
 

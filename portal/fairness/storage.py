@@ -1,4 +1,4 @@
-"""How much each user keeps on the disk, and whether there is room for more."""
+"""How much each user keeps, on the disk and in the database, and whether there is room for more."""
 
 import shutil
 from contextlib import suppress
@@ -7,10 +7,12 @@ from typing import Any
 
 from django.apps import apps
 from django.conf import settings
+from django.core.serializers import serialize
 from django.db.models import Sum
 
 from analysis.limits import in_words
 from portal.fairness.models import Allowance, Holding
+from portal.owned import Kept
 from portal.refusals import DiskFull, TooLarge
 
 SPARE_BYTES = 200 * 10**6  # left free on the disk, so that the database can still record a deletion
@@ -44,16 +46,25 @@ def size_of(folder: Path) -> int:
 
 
 def count(instance: Any, **signal: Any) -> None:
-    """Measures a thing's `home` anew. Saving the thing does so; call it after writing there otherwise."""
-    if instance.owner_id and (size := size_of(instance.home)):
+    """Measures a thing anew. Saving it does so; call this after writing into its `home` otherwise."""
+    if instance.owner_id and (size := _measure(instance)):
         holding = Holding(id=instance.pk, owner_id=instance.owner_id, size=size)
         Holding.objects.bulk_create(
             [holding], update_conflicts=True, unique_fields=["id"], update_fields=["owner", "size"]
         )
 
 
+def _measure(thing: Any) -> int:
+    """A gene list or a recipe has no folder: all of it is in its row."""
+    return size_of(thing.home) if hasattr(thing, "home") else len(serialize("json", [thing]).encode())
+
+
 def forget(instance: Any, **signal: Any) -> None:
     Holding.objects.filter(pk=instance.pk).delete()
+
+
+def counted_models() -> list[Any]:
+    return [model for model in apps.get_models() if issubclass(model, Kept)]
 
 
 def models_with_homes() -> list[Any]:
@@ -63,8 +74,10 @@ def models_with_homes() -> list[Any]:
 def recount() -> None:
     """Counts what has never been counted, such as an earlier release's data, and drops what has gone."""
     gone = Holding.objects.all()
-    for model in models_with_homes():
-        for thing in model._base_manager.exclude(pk__in=Holding.objects.values("pk")).only("owner"):
-            count(thing)
+    for model in counted_models():
+        uncounted = model._base_manager.exclude(pk__in=Holding.objects.values("pk"))
+        for pk in uncounted.values_list("pk", flat=True):  # one at a time, since a list may be a genome
+            if thing := model._base_manager.filter(pk=pk).first():
+                count(thing)
         gone = gone.exclude(pk__in=model._base_manager.values("pk"))
     gone.delete()

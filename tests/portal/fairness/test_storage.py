@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import pytest
@@ -7,6 +8,8 @@ from portal.datasets.models import Dataset
 from portal.datasets.uploads import delete_dataset
 from portal.fairness import storage
 from portal.fairness.models import Allowance, Holding
+from portal.genelists.models import GeneList
+from portal.recipes.models import SavedRecipe
 from portal.results.work import start_method
 from tests.portal.fixtures import make_dataset, table
 
@@ -44,6 +47,25 @@ def test_an_upload_past_the_limit_is_refused_until_the_limit_is_raised(
     assert (Dataset.objects.count(), set((settings.DATA_DIR / "uploads").iterdir())) == (1, before)
     Allowance.objects.create(user=owner, storage_bytes=10**6)
     assert upload(as_owner).status_code == 200
+
+
+def test_lists_count_with_their_backgrounds_until_they_are_deleted(owner, as_owner):
+    dataset = make_dataset(owner, table(genes=2000))
+    before, background = storage.used(owner), len(json.dumps([f"g{i}" for i in range(2000)]))
+    Allowance.objects.create(user=owner, storage_bytes=before + 3 * background // 2)
+    wanted = {"ids": ["g1"], "dataset": dataset.id}
+    answers = [as_owner.post("/api/gene-lists", wanted, "application/json") for _ in range(3)]
+    assert [answer.status_code for answer in answers] == [200, 200, 413]
+    assert "storage limit" in answers[2].json()["detail"]
+    GeneList.objects.all().delete()
+    assert storage.used(owner) == before
+
+
+def test_a_recount_finds_and_keeps_what_has_no_folder(owner):
+    SavedRecipe.objects.create(owner=owner, name="Long", steps=[], notes="x" * 5000)
+    Holding.objects.all().delete()
+    storage.recount()
+    assert 5000 < storage.used(owner) < 6000
 
 
 def test_a_job_is_refused_past_the_limit_and_on_a_full_disk(dataset, monkeypatch):
