@@ -50,7 +50,8 @@ class Candidate:
 
     @property
     def holds_calls(self) -> bool:
-        return self.is_text and are_calls(self.cells) and not self.is_headed(headings.ATTRIBUTE)
+        other_things = headings.ATTRIBUTE, headings.CHANGE_CALL
+        return self.is_text and are_calls(self.cells) and not any(map(self.is_headed, other_things))
 
     @property
     def may_hold_values(self) -> bool:

@@ -6,10 +6,11 @@ report gives, and a word among numbers never turns an array into an annotation.
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
+from operator import eq
 
 from analysis.formats import headings
-from analysis.formats.calls import BEFORE_VALUES
+from analysis.formats.calls import BEFORE_VALUES, is_p_value
 from analysis.formats.candidate import Candidate, undecided
 from analysis.formats.cells import missing_words
 from analysis.formats.layout import Layout
@@ -144,13 +145,15 @@ def _holds_measurements(column: Candidate, named: list[Candidate]) -> bool:
 
 
 def _mark_calls(columns: list[Candidate], layout: Layout) -> set[Candidate]:
-    """Calls follow their values, unless more of them fit the other way round. Returns the values' columns."""
-    run = columns[layout.first_array :]
+    """Calls follow their values, unless they fit better the other way round. Returns the values' columns."""
+    run = [column for column in columns[layout.first_array :] if not is_p_value(column.name, column.role)]
     after, before = _called(run), _called(run[::-1])
     # Where both fit, the first column is more likely the ids. One letter before many arrays is no call.
     lead = len(before) > len(after) - (columns[0] in after) and (
         len(before) > 1 or sum(column.may_hold_values for column in run) == 1
     )
+    if _shared_words(before) != _shared_words(after):
+        lead = _shared_words(before) > _shared_words(after)
     pairs = before if lead else after
     if 2 * len(pairs) == len(columns) or (len(pairs) == 1 and len(columns) > 4):
         return set()
@@ -165,6 +168,12 @@ def _called(columns: list[Candidate]) -> dict[Candidate, Candidate]:
     return {
         values: calls for values, calls in pairwise(columns) if calls.holds_calls and values.may_hold_values
     }
+
+
+def _shared_words(pairs: dict[Candidate, Candidate]) -> int:
+    """How far the headings of values and their calls begin alike, as "liver 1" and "liver 1 call" do."""
+    alike = (map(eq, values.words.split(), calls.words.split()) for values, calls in pairs.items())
+    return sum(sum(takewhile(bool, words)) for words in alike)
 
 
 def _mark_annotations(columns: list[Candidate], layout: Layout) -> None:

@@ -40,6 +40,10 @@ WHOLE_ATTRIBUTE = _any_of(
     r"pos|position|tss|coordinate|width|len|size|gi|rank|order|index|row|col|column|block|flags?",
     r"(spot|row|probe|feature|clone)( ?(number|no|num))?|cluster|module|partition|group|(unique )?peptides",
 )
+_CORNER = _any_of(ATTRIBUTE.pattern, r".* ref|(probe ?(set)?|reporter)s?( (name|identifier))?")
+P_VALUE = _any_of(r"(.* )?p ?val(ue)?s?( .*)?")
+# MAS5's comparisons: their NC is "no change", not "no call".
+CHANGE_CALL = _any_of(r"(.* )?(change|diff call)")
 TEST_RESULT = _any_of(
     r"(.* )?([pq] ?val(ue)?s?|p ?adj(usted)?|adj(usted)? ?p|fdr|fwer|lfdr|bonferroni|lfc ?se|pr f)( .*)?",
     r"(.* )?(base ?mean ?[ab]?|ave ?expr|std ?dev|stdev|std err(or)?|variance|statistic|[tf] ?(test|stat))"
@@ -58,6 +62,12 @@ SHORT_STATISTIC = _any_of(r"[tbfzpqk]|lr|se|df|stat|score|z score|lods|diff|diff
 
 # Numbers that describe a sample, in a table with a row for each.
 SAMPLE_ATTRIBUTE = _any_of(r"age|sex|batch|group|class|label|cluster|time|day|dose|rep|replicate")
+# The label of a row that describes the samples, even if it says the same of all.
+SAMPLE_TRAIT = _any_of(
+    SAMPLE_ATTRIBUTE.pattern,
+    r"tissue|organ(ism)?|species|strain|genotype|gender|treatment|condition|platform|units?",
+    r"(cell|sample) ?(type|line)",
+)
 
 # These are matched against the start of a name as it is.
 PROBE_NAME = re.compile(r".*_[as]t$|ILMN_|A_\d\d_P")
@@ -68,4 +78,4 @@ SAMPLE_NAME = re.compile(r"(GSM|[SED]RR|ACH-)\d|TCGA[-.]|GTEX[-.]")
 def is_corner(cell: str) -> bool:
     """Whether a row's first cell is blank or a heading for the ids, rather than a gene."""
     words = words_of(cell[:200])
-    return not cell.strip() or words.endswith(" ref") or bool(ATTRIBUTE.fullmatch(words))
+    return not cell.strip() or (words != "gc" and bool(_CORNER.fullmatch(words)))  # GC is a gene too

@@ -123,8 +123,11 @@ def _once(heading: str, names: list[str]) -> bool:
 
 def _is_htseq(table: Table) -> bool:
     rows = [record.cells for record in table.head]
-    return all(len(row) in (2, 3) and row[-1].strip().isdecimal() for row in rows) and not any(
-        row[1].strip().isdecimal() for row in rows if len(row) == 3
+    counts = {row[-1].strip() for row in rows} - {"NA"}
+    return (
+        bool(counts)
+        and all(map(str.isdecimal, counts))
+        and all(len(row) == 2 or (len(row) == 3 and not row[1].strip().isdecimal()) for row in rows)
     )
 
 

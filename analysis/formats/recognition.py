@@ -6,9 +6,9 @@ from itertools import filterfalse, islice, pairwise, takewhile, zip_longest
 from analysis.errors import InputError
 from analysis.formats import geo
 from analysis.formats.calls import are_calls
-from analysis.formats.cells import NUMBER_LIKE, missing_words
+from analysis.formats.cells import MISSING, NUMBER_LIKE, missing_words
 from analysis.formats.gct import gct_layout, gct_version
-from analysis.formats.headings import ID_HEADING, is_corner
+from analysis.formats.headings import ID_HEADING, SAMPLE_TRAIT, is_corner, words_of
 from analysis.formats.layout import (
     ARRAY_ROWS,
     MOST_ARRAY_ROWS,
@@ -24,6 +24,13 @@ from analysis.formats.res import is_res, res_layout
 from analysis.formats.table import SEPARATORS, Record, Table, find_header, first_rows, usual_width
 from analysis.formats.tiers import join_tiers, row_above
 from analysis.wording import quoted
+
+# What instruments and people write in place of a value. The user still decides whether it means missing.
+_NO_VALUE = re.compile(
+    r"n\.? ?[ad]\.?|n/d|un(determined|detected)|not? (ct|cq|data|value|detected|determined)|missing|fail(ed)?"
+    r"|bdl|<? ?l?lo[dq]|\?",
+    re.IGNORECASE,
+)
 
 
 def find_layout(table: Table, options: ReadOptions) -> Layout:
@@ -88,9 +95,14 @@ def _array_rows(
         if not (last and full) or any(map(NUMBER_LIKE.fullmatch, words)):
             return False
         # A gene may have a name and then no values, or one word such as "n.d." in place of each.
-        for_values = words & {cell.strip() for cell in _over_numbers(record.cells, below, missing)}
-        varied = len(for_values) > 1 and not _is_numbered_alike(record.cells[0], below)
-        return varied or is_corner(record.cells[0])
+        name, genes = record.cells[0], [row for row in below if any(map(_is_number, row))]
+        for_values = words & {cell.strip() for cell in _over_numbers(record.cells, genes[:9], missing)}
+        if for_values and all(map(_NO_VALUE.fullmatch, for_values)):
+            return False
+        if is_corner(name) or SAMPLE_TRAIT.fullmatch(words_of(name[:200])):
+            return True
+        varied = len(for_values) > 1 or (len(words) > 1 and _heads_calls(record.cells, genes))
+        return varied and not _is_numbered_alike(name, genes)
 
     rows: list[Record] = []
     if layout.first_array:
@@ -110,13 +122,26 @@ def _array_rows(
     return rows if ended and label(more[-1]) not in ARRAY_ROWS else rows + more
 
 
-def _over_numbers(cells: list[str], below: list[list[str]], missing: frozenset[str]) -> list[str]:
+def _is_number(cell: str) -> bool:
+    return bool(NUMBER_LIKE.fullmatch(cell.strip()))
+
+
+def _heads_calls(cells: list[str], below: list[list[str]]) -> bool:
+    """Whether a row has another word where the rows below have calls, which no gene has."""
+    columns = zip(cells, zip(*below, strict=False), strict=False)
+    return any(
+        are_calls(column) and not are_calls([cell.strip()])
+        for cell, column in columns
+        if cell.strip().lower() not in MISSING
+    )
+
+
+def _over_numbers(cells: list[str], genes: list[list[str]], missing: frozenset[str]) -> list[str]:
     """The cells of a row in whose columns the genes have a number, or a gap, more often than words."""
 
     def is_value(cell: str) -> bool:
-        return cell.strip().lower() in missing or bool(NUMBER_LIKE.fullmatch(cell.strip()))
+        return cell.strip().lower() in missing or _is_number(cell)
 
-    genes = list(islice((row for row in below if any(NUMBER_LIKE.fullmatch(c.strip()) for c in row)), 9))
     if not genes:
         return cells
     columns = zip(cells, zip_longest(*genes, fillvalue=""), strict=False)
@@ -143,8 +168,7 @@ def _is_a_row_of_values(table: Table, header: Record, below: list[list[str]], op
         return False
     if words := set(filterfalse(NUMBER_LIKE.fullmatch, names)):
         return len(words) == 1 and _is_numbered_alike(corner, below)  # a gene with "n.d." for a value
-    columns = zip(header.cells, zip(*below, strict=False), strict=False)
-    if any(are_calls(column) and not are_calls([heading]) for heading, column in columns if heading.strip()):
+    if _heads_calls(header.cells, below):
         return False
     like_an_id = _shape(corner) in {_shape(row[0].strip()) for row in below} and "9" in _shape(corner)
     if like_an_id or commented_header(table):

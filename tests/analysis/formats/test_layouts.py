@@ -270,3 +270,55 @@ def test_calls_go_with_their_values_on_either_side_and_are_never_the_ids(reading
 def test_calls_that_stand_apart_from_their_values_are_not_the_ids(reading):
     text = "c1,c2,s1,s2,probe\nP,A,10,-3,p1\nA,A,7,90,p2\n"
     assert reading(text).dataset.genes.ids == ["p1", "p2"]
+
+
+@pytest.mark.parametrize("order", ["vcp", "vpc", "cvp", "cpv", "pcv", "vcprx"])
+def test_calls_go_with_their_values_across_p_values_and_beside_calls_of_change(reading, order):
+    rows = [["Probe"], ["p1"], ["p2"], *([f"p{n}"] for n in range(3, 7))]
+    for sample, calls in {"a": "PAPPAA", "b": "APAAPP"}.items():
+        columns = {
+            "v": ["Signal", *(f"{n}00.5" for n in range(1, 7))],
+            "c": ["Detection", *calls],
+            "p": ["Detection p-value", *["0.04"] * 6],
+            "r": ["Signal Log Ratio", *["-0.4"] * 6],
+            "x": ["Change", "D", *["NC"] * 5],
+        }
+        for heading, *cells in map(columns.get, order):
+            for row, cell in zip(rows, [f"{sample}_{heading}", *cells], strict=True):
+                row.append(cell)
+    dataset = reading("\n".join(map("\t".join, rows))).dataset
+    assert dataset.arrays.ids == ["a_Signal", "b_Signal"]
+    assert dataset.calls[:2].tolist() == [[True, False], [False, True]]
+
+
+def test_headings_say_whose_calls_they_are_where_both_sides_fit(reading):
+    text = "Probe,Overall call,a,a call,b,b call,Mean\np1,A,10,P,4,A,7\np2,P,7,A,91,P,49\n"
+    dataset = reading(text).dataset
+    assert dataset.calls.tolist() == [[True, False], [False, True]]
+    assert dataset.genes.annotations["Overall call"] == ["A", "P"]
+
+
+@pytest.mark.parametrize("top", [["Factor1,wt,ko", "Factor2,male,female"], ["Group,wt,ko", "Tissue,gut,gut"]])
+def test_rows_that_describe_arrays_may_be_numbered_or_say_the_same_of_all(reading, top):
+    dataset = reading("\n".join(["gene,a,b", *top, "TP53,1.5,2", "MYC,2.5,3"])).dataset
+    assert [",".join([name, *cells]) for name, cells in dataset.arrays.annotations.items()] == top
+
+
+@pytest.mark.parametrize("corner", ["Probe Set", "U133A"])
+def test_a_second_row_of_headings_over_values_and_calls_is_no_gene(reading, corner):
+    text = f"Scan,a,a call,b,b call\n{corner},Signal,Detection,Signal,Detection\np1,10,P,4,A\np2,7,A,91,P\n"
+    dataset = reading(text).dataset
+    assert (dataset.genes.ids, dataset.calls.tolist()) == (["p1", "p2"], [[True, False], [False, True]])
+
+
+@pytest.mark.parametrize("row", ["GC,low,low", "ID,n.d.,n.d.", ",Undetermined,No Ct", "ACTB,n.d.,failed"])
+def test_a_first_row_that_only_lacks_its_values_does_not_describe_the_arrays(reading, row):
+    text = f"gene,a,b\n{row}\nTP53,1.5,2\nMYC,2.5,3\n"
+    with pytest.raises(ReadError, match=r"line 2, column 2 .* is not a number"):
+        reading(text)
+    assert reading(text, missing=row.split(",")[1:]).dataset.arrays.annotations == {}
+
+
+def test_a_count_file_with_a_gap_among_its_first_genes_is_still_a_sample(reading):
+    counts = {"a.counts": "g1\t5\ng2\t7\n", "b.counts": "g1\tNA\ng2\t8\n", "c.counts": "g1\t6\ng2\t9\n"}
+    assert_array_equal(reading(zipped(counts)).dataset.values, [[5, np.nan, 6], [7, 8, 9]])
