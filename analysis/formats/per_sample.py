@@ -12,6 +12,7 @@ import polars as pl
 
 from analysis.dataset import Axis
 from analysis.errors import InputError
+from analysis.formats.cells import NUMBER_LIKE
 from analysis.formats.layout import Layout, headerless
 from analysis.formats.matrix import Genes, Matrix, read_matrix
 from analysis.formats.options import ReadOptions
@@ -39,7 +40,9 @@ _ENDINGS = re.compile(
 )
 
 
-def _recognise(table: Table, options: ReadOptions) -> tuple[Layout, ReadOptions] | None:
+def _recognise(
+    table: Table, options: ReadOptions, as_htseq: bool = False
+) -> tuple[Layout, ReadOptions] | None:
     """How to read a counting program's file, if this is one."""
     first = [cell.strip() for cell in table.head[0].cells]
     chosen: tuple[str, ...]
@@ -48,7 +51,7 @@ def _recognise(table: Table, options: ReadOptions) -> tuple[Layout, ReadOptions]
         layout, chosen = replace(headerless(table, STAR), names=names), ("@2-4",)
     elif known := [kind for sign, kind in _PROGRAMS.items() if sign in first and _once(kind[1], first)]:
         layout, chosen = Layout(known[0][0], first, table.head[0]), (known[0][1],)
-    elif _is_htseq(table):
+    elif as_htseq or _is_htseq(table):
         layout, chosen = headerless(table, "HTSeq counts"), (f"@{len(first)}",)
     else:
         return None
@@ -61,7 +64,9 @@ def _recognise(table: Table, options: ReadOptions) -> tuple[Layout, ReadOptions]
 def find_samples(tables: list[Table], options: ReadOptions) -> list[Table]:
     """The tables that hold one sample each: a known program's, or several that are laid out alike."""
     known = [table for table in tables if _recognise(table, options)]
-    if len(known) > 1 or len(tables) < 2:
+    if len(known) > 1:
+        return [table for table in tables if table in known or _is_odd_count_file(table, known[0])]
+    if len(tables) < 2:
         return known
     headers = [table.head[0].cells for table in tables]
     alike = (
@@ -70,6 +75,15 @@ def find_samples(tables: list[Table], options: ReadOptions) -> list[Table]:
         or (len(tables) > 2 and all(header == headers[0] for header in headers))
     )
     return tables if alike else known
+
+
+def _is_odd_count_file(table: Table, sample: Table) -> bool:
+    """HTSeq's genes with a fraction or a stray word among the counts, which must not pass for a sheet."""
+    rows, first = [record.cells for record in table.head], sample.head[0].cells
+    numbers = sum(bool(NUMBER_LIKE.fullmatch(row[-1].strip())) for row in rows)
+    return (
+        _is_htseq(sample) and (rows[0][0], len(rows[0])) == (first[0], len(first)) and 2 * numbers > len(rows)
+    )
 
 
 def read_samples(tables: list[Table], options: ReadOptions, limits: Limits, report: Report) -> Matrix:
@@ -103,8 +117,11 @@ def read_samples(tables: list[Table], options: ReadOptions, limits: Limits, repo
 def _read_each(tables: list[Table], options: ReadOptions, limits: Limits, report: Report) -> Iterator[Matrix]:
     """The first file fills in the report, since every file would say the same. The rest go two at a time."""
 
+    model = next(filter(_is_htseq, tables), None)
+
     def read(table: Table) -> Matrix:
-        layout, chosen = _recognise(table, options) or (find_layout(table, options), options)
+        as_htseq = model is not None and _is_odd_count_file(table, model)
+        layout, chosen = _recognise(table, options, as_htseq) or (find_layout(table, options), options)
         if table is not tables[0] and layout.format != report.format:
             raise InputError(
                 f"{table.name} ({layout.format}) is not of a kind with {tables[0].name} ({report.format})."

@@ -76,6 +76,8 @@ class Layout:
             return as_text(first).str.to_uppercase() == marks[1]
         place = self.find("Row", "spot.r", "Spot") or self.headings[0]
         wanted = pl.col(place).is_not_null() if place in numeric else pl.col(place).str.strip_chars() != ""
+        if place == self.headings[0] and place not in numeric:  # a closing remark fills that cell alone
+            wanted &= first.str.contains(r"^\s*\d") | pl.col(self.headings[1]).is_not_null()
         if self.headings[0] not in numeric:
             wanted &= ~first.is_in(["Total", "TOTAL", "Sum", "Mean", "Average"]).fill_null(False)
         return wanted

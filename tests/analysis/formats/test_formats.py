@@ -192,3 +192,17 @@ def test_a_workbook_opens_at_its_matrix_and_offers_its_other_sheets(reading):
 def test_a_file_with_no_matrix_is_told_for_what_it_is(reading, content, message):
     with pytest.raises(InputError, match=message):
         reading(content)
+
+
+@pytest.mark.parametrize("odd", [0, 2])
+def test_a_count_file_with_a_fraction_is_a_sample_and_one_with_a_word_is_named(tmp_path, odd):
+    def files(cell):
+        for number in range(3):
+            counts = f"g1\t5\ng2\t{cell if number == odd else 7}\ng3\t0\n__no_feature\t9\n"
+            (tmp_path / f"s{number}.txt").write_text(counts)
+        return sorted(tmp_path.iterdir())
+
+    dataset = read(files("2.5"))
+    assert dataset.shape == (3, 3) and dataset.values[1, odd] == 2.5
+    with pytest.raises(InputError, match=f"s{odd}.txt, line 2"):
+        read(files("many"))

@@ -142,3 +142,16 @@ def test_a_spoiled_file_among_sound_ones_is_refused_with_the_cause(tmp_path, spo
 def test_a_matrix_is_no_scanner_file(tmp_path):
     with pytest.raises(InputError, match="No scanner file"):
         read(tmp_path, written(tmp_path / "m.txt", "ID\ta\ng\t1\n"))
+
+
+@pytest.mark.parametrize("ending", ["\x1a", "End of report\n"])
+def test_a_closing_remark_in_an_smd_file_is_no_spot(tmp_path, ending):
+    given = {
+        "Spot": [1, 2],
+        "Clone ID": ["IMAGE:1", "IMAGE:2"],
+        "CH1I_MEAN": [110] * 2,
+        "CH2I_MEAN": [420] * 2,
+    }
+    given |= {"CH1B_MEDIAN": [10] * 2, "CH2B_MEDIAN": [20] * 2}
+    path = written(tmp_path / "1.xls", table_text(given) + ending)
+    assert retrieved(tmp_path, path).dataset.genes.ids == given["Clone ID"]
