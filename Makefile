@@ -37,7 +37,7 @@ lock:
 		--no-header --no-annotate --quiet --output-file requirements.lock
 
 browser: .venv/installed-dev
-	@command -v chromium || command -v chromium-browser || command -v google-chrome \
+	@(command -v chromium || command -v chromium-browser || command -v google-chrome) >/dev/null \
 		|| $(BIN)/playwright install chromium
 
 $(BIN)/python:

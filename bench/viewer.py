@@ -19,6 +19,8 @@ from tests.server import Portal
 GENES, ARRAYS = sized(60_000), 500
 CASE = f"{GENES:,} × {ARRAYS}"
 READERS = 4  # who ask for tiles at once, without a pause
+# Milliseconds before the page is asked for. A new window keeps the cores busy for a while.
+OPENINGS = {"while its window opens": 0, "once its window is open": 1500}
 
 FIRST_PAINT = """() => {
   const { startTime } = performance.getEntriesByName("heatmap-painted")[0];
@@ -82,15 +84,18 @@ def _in_browser(page: Page, portal: Portal, result: str) -> Iterator[Row]:
     browser = page.context.browser
     page.goto(portal.url + result)
     page.locator("[data-settled=true]").wait_for()
-    visits, cookies = [], page.context.storage_state()
-    for _ in range(3):
-        page.context.close()
-        page = browser.new_page(viewport=SCREEN, storage_state=cookies)
-        page.goto(portal.url + result)
-        page.locator("[data-settled=true]").wait_for()
-        visits.append(page.evaluate(FIRST_PAINT))
-    painted, transferred = min(visits)
-    yield Row(f"{CASE}: first paint in a new browser profile", painted, "ms", limit=500)
+    cookies = page.context.storage_state()
+    for when, pause in OPENINGS.items():
+        visits = []
+        for _ in range(3):
+            page.context.close()
+            page = browser.new_page(viewport=SCREEN, storage_state=cookies)
+            page.wait_for_timeout(pause)
+            page.goto(portal.url + result)
+            page.locator("[data-settled=true]").wait_for()
+            visits.append(page.evaluate(FIRST_PAINT))
+        painted, transferred = min(visits)
+        yield Row(f"{CASE}: first paint in a new browser profile, {when}", painted, "ms", limit=500)
     yield Row(f"{CASE}: sent before first paint", transferred / MEGABYTE, "MB", limit=2)
     slow = np.percentile(page.evaluate(FRAMES), 95)
     yield Row(f"{CASE}: 95% of frames, panning and zooming", float(slow), "ms", limit=20)
