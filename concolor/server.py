@@ -13,7 +13,7 @@ from typing import Any
 
 from analysis.errors import InputError
 from concolor import backup
-from concolor.starting import migrate, set_up
+from concolor.starting import migrate, migrate_once_it_is_up, set_up
 from portal import installation
 
 
@@ -87,7 +87,7 @@ def _work(given: argparse.Namespace) -> None:
 def _running(data_dir: str | None, joining: bool = False) -> Iterator[None]:
     set_up(data_dir)
     with installation.locked(installation.data_folder() / installation.RUNNING_LOCK, shared=True):
-        migrate(joining)
+        migrate_once_it_is_up(joining)
         yield
 
 

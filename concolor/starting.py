@@ -2,6 +2,8 @@
 
 import os
 import platform
+import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,6 +11,12 @@ from pathlib import Path
 import analysis
 from analysis.errors import InputError
 from portal import installation
+
+DATABASE_PATIENCE = 60  # seconds
+
+
+class DatabaseAway(InputError):
+    pass
 
 
 def set_up(data_dir: str | None) -> None:
@@ -50,6 +58,24 @@ def migrate(joining: bool = False, uses_files: bool = True) -> None:
         restore.forget_unfinished()
 
 
+def migrate_once_it_is_up(joining: bool) -> None:
+    """After a power cut the portal may start before its database. A first start's address may be mistyped."""
+    from portal.operations.pairing import MARK
+
+    has_run = (installation.data_folder() / MARK).exists()
+    deadline, told = time.monotonic() + DATABASE_PATIENCE * has_run, False
+    while True:
+        try:
+            return migrate(joining)
+        except DatabaseAway as away:
+            if time.monotonic() >= deadline:
+                raise
+            if not told:
+                print(f"{away}. Trying again for {DATABASE_PATIENCE} seconds.", file=sys.stderr)
+            told = True
+        time.sleep(0.5)
+
+
 @contextmanager
 def using_database() -> Iterator[None]:
     from django.db import OperationalError, connection
@@ -57,7 +83,7 @@ def using_database() -> Iterator[None]:
     try:
         yield
     except OperationalError as error:
-        raise InputError(f"Cannot use the database: {str(error).splitlines()[0]}") from None
+        raise DatabaseAway(f"Cannot use the database: {str(error).splitlines()[0]}") from None
     finally:
         connection.close()
 
