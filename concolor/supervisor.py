@@ -5,9 +5,8 @@ import signal
 import time
 from collections.abc import Mapping
 
-from workers.lifeline import reap, spawn
+from workers.lifeline import PATIENCE, reap, spawn
 
-PATIENCE = 8  # seconds to stop in; Docker allows ten
 RESTART_PAUSE = 2  # so that a process which cannot start does not spin
 
 logger = logging.getLogger(__name__)

@@ -67,8 +67,7 @@ def run_waitress(descriptor: int) -> None:
     refusal = json.dumps({"detail": too_large_message()}).encode()
     answer = ("413 Content Too Large", [("Content-Type", "application/json")], refusal)
     RequestEntityTooLarge.to_response = lambda *args: answer
-    signal.signal(signal.SIGTERM, lambda *args: sys.exit())
-    create_server(
+    server = create_server(
         application(),
         sockets=[socket.socket(fileno=descriptor)],
         threads=THREADS,
@@ -78,7 +77,9 @@ def run_waitress(descriptor: int) -> None:
         connection_limit=500,
         asyncore_use_poll=True,
         clear_untrusted_proxy_headers=False,  # the settings decide which to believe
-    ).run()
+    )
+    signal.signal(signal.SIGTERM, lambda *args: sys.exit())
+    server.run()
 
 
 def run_gunicorn(descriptor: int) -> None:

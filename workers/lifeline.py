@@ -5,7 +5,10 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
+
+PATIENCE = 8  # seconds to stop in; Docker allows ten
 
 
 def spawn(module: str, *descriptors: int) -> subprocess.Popen[bytes]:
@@ -27,6 +30,9 @@ def when_orphaned(act: Callable[[], object]) -> None:
     def watch() -> None:
         os.read(0, 1)
         act()
+        # Python drops a signal handler's SystemExit if it falls inside a finaliser.
+        time.sleep(PATIENCE)
+        os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
 

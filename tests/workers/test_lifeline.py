@@ -1,0 +1,15 @@
+import subprocess
+import sys
+
+DEAF = """
+import time
+from workers import lifeline
+lifeline.PATIENCE = 0.1
+lifeline.when_orphaned(lambda: print("asked", flush=True))
+time.sleep(600)
+"""
+
+
+def test_an_orphan_that_does_not_stop_when_asked_ends_all_the_same():
+    ended = subprocess.run([sys.executable, "-c", DEAF], input="", capture_output=True, text=True, timeout=60)
+    assert (ended.stdout, ended.returncode) == ("asked\n", 1)
