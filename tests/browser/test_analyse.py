@@ -9,6 +9,7 @@ from portal.datasets.models import Dataset
 from portal.datasets.sheets import add_array_column
 from portal.genelists.lists import save_list
 from portal.jobs.models import Job
+from tests.browser.test_accessibility import faults
 
 
 @pytest.fixture
@@ -73,6 +74,16 @@ def test_an_answer_to_an_older_form_is_never_shown(analyse):
     expect(analyse.locator("#outlook")).to_have_text("30 genes × 6 arrays")
     held.pop().continue_()
     expect(analyse.locator("#outlook")).to_have_text("22 genes × 6 arrays")
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_the_counts_stay_readable_while_an_answer_is_awaited(analyse, theme):
+    analyse.emulate_media(color_scheme=theme)
+    analyse.route("**/preview", lambda route: None)
+    add(analyse, "top")
+    expect(analyse.locator("#plan.asking")).to_have_count(1)
+    analyse.evaluate("Promise.all(document.getAnimations().map((fading) => fading.finished))")
+    assert not faults(analyse)
 
 
 def test_arrays_are_ticked_and_genes_come_from_a_saved_list(analyse):
