@@ -67,10 +67,6 @@ def counted_models() -> list[Any]:
     return [model for model in apps.get_models() if issubclass(model, Kept)]
 
 
-def models_with_homes() -> list[Any]:
-    return [model for model in apps.get_models() if hasattr(model, "home")]
-
-
 def recount() -> None:
     """Counts what has never been counted, such as an earlier release's data, and drops what has gone."""
     gone = Holding.objects.all()

@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import Any
 from uuid import UUID
 
+from django.apps import apps
 from django.db import connection
 
-from portal.fairness.storage import models_with_homes
 from portal.jobs.models import Job, State
 
 
 def roots() -> dict[Path, Any]:
     """Each folder of homes, with its model."""
-    return {model().home.parent: model for model in models_with_homes()}
+    return {model().home.parent: model for model in apps.get_models() if hasattr(model, "home")}
 
 
 def has_table(model: Any) -> bool:
