@@ -13,6 +13,7 @@ import numpy as np
 
 from analysis.dataset import Axis, Dataset, Positions
 from analysis.errors import InputError
+from analysis.labels import id_key
 from analysis.limits import Limits
 from analysis.selection.names import is_id
 from analysis.selection.outcome import CHECK_SCALE, library_sizes
@@ -76,9 +77,8 @@ def _distinct(names: Sequence[str]) -> list[str]:
 def _join_keys(parts: Sequence[Dataset]) -> list[list[str]]:
     """What each row joins by; "" for a row with no id."""
     ids = [[gene.strip() if is_id(gene) else "" for gene in part.genes.ids] for part in parts]
-    spellings = [Counter(gene.casefold() for gene in set(genes)) for genes in ids]
-    exact = {folded for counts in spellings for folded, count in counts.items() if count > 1}
-    return [[gene if gene.casefold() in exact else gene.casefold() for gene in genes] for genes in ids]
+    key = id_key(*ids)
+    return [[*map(key, genes)] for genes in ids]
 
 
 def _shared_ids(

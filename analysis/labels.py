@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable
 
 _NUMBER = re.compile(r"((?:^-)?\d+(?:\.\d+)?)")
 
@@ -9,6 +11,13 @@ _NUMBER = re.compile(r"((?:^-)?\d+(?:\.\d+)?)")
 def folded(label: str) -> str:
     """Without the differences of letter case, spacing and keyboard."""
     return " ".join(unicodedata.normalize("NFKC", label).casefold().split())
+
+
+def id_key(*sources: Iterable[str]) -> Callable[[str], str]:
+    """What to compare ids by. Case counts only where it tells two of one source apart: a fly's dl and Dl."""
+    spellings = (Counter(map(str.casefold, set(ids))) for ids in sources)
+    twins = {id for counts in spellings for id, count in counts.items() if count > 1}
+    return (lambda id: id if id.casefold() in twins else id.casefold()) if twins else str.casefold
 
 
 def natural(label: str) -> tuple[bool, list[str | float], str]:

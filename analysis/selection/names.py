@@ -29,20 +29,22 @@ def is_id(text: str) -> bool:
     return text.strip(" \t-_.?").casefold() not in _PLACEHOLDERS
 
 
-def pick_genes(genes: Axis, names: Iterable[str], by: str | None = None) -> Picked:
+def pick_genes(genes: Axis, names: Sequence[str], by: str | None = None) -> Picked:
     """The genes that bear any of the names, in the file's order, and the names that none bears.
 
-    Letter case is ignored. A name is sought among the ids, failing that among whole annotations, and last
-    among the parts of annotations that list several names. `by` limits the search to one annotation.
+    A name is sought among the ids, failing that among whole annotations, and last among the parts of
+    annotations that list several names. `by` limits the search to one annotation. Letter case matters only
+    where it tells two ids apart.
     """
-    wanted = {_fold(name): name for name in names if name.strip()}
-    first = [annotation(genes, by)] if by else [genes.ids]
-    others = [] if by else list(genes.annotations.values())
+    wanted, spelled = {_fold(name): name for name in names if name.strip()}, {*map(str.strip, names)}
+    ids = [] if by else [genes.ids]
+    others = [annotation(genes, by)] if by else list(genes.annotations.values())
     found: list[int] = []
-    for columns, keys in ((first, _whole), (others, _whole), (first + others, _parts)):
+    for columns, keys in ((ids, _whole), (others, _whole), (ids + others, _parts)):
         if wanted:
             matches = _matches(columns, wanted, keys)
-            found += [position for positions in matches.values() for position in positions]
+            for alike in matches.values():
+                found += _as_spelled(alike, genes.ids, spelled) if columns is ids else alike
             wanted = {key: name for key, name in wanted.items() if key not in matches}
     return Picked(np.unique(np.array(found, np.int64)), list(wanted.values()))
 
@@ -57,8 +59,7 @@ def pick_arrays(arrays: Axis, names: Sequence[str], by: str | None = None) -> Po
         raise InputError(f"no array has the {by or 'name'} {listed(misses)}. There are: {known}.")
     chosen: list[int] = []
     for name in dict.fromkeys(names):
-        alike = matches[_fold(name)]
-        chosen += [position for position in alike if labels[position] == name] or alike
+        chosen += _as_spelled(matches[_fold(name)], labels, {name})
     return np.array([*dict.fromkeys(chosen)], np.int64)
 
 
@@ -128,6 +129,10 @@ def _matches(
                 if key in wanted:
                     matches.setdefault(key, []).append(position)
     return matches
+
+
+def _as_spelled(alike: list[int], labels: Sequence[str], spelled: set[str]) -> list[int]:
+    return [position for position in alike if labels[position] in spelled] or alike
 
 
 def _fold(name: str) -> str:

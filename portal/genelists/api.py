@@ -26,7 +26,7 @@ router = Router(tags=["gene lists"])
 
 class GeneListIn(Schema, extra="forbid"):
     name: str = ""
-    ids: list[str] = Field(description="Blanks and repeats, in any letter case, are dropped.")
+    ids: list[str] = Field(description="Blanks and repeats are dropped.")
     result: str | None = Field(
         None, description="The job whose genes are the background and have the values."
     )

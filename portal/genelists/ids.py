@@ -1,31 +1,35 @@
-"""Gene ids as sets that keep their order and their spelling, and ignore letter case."""
+"""Gene ids as sets that keep their order and their spelling.
 
-from collections.abc import Iterable, Sequence
+Letter case counts only where it tells two genes apart, which a list's background shows best.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal
 
+from analysis.labels import id_key
+
 Operation = Literal["union", "intersection", "difference"]
+Key = Callable[[str], str]
 
 
-def distinct(ids: Iterable[str]) -> list[str]:
-    firsts: dict[str, str] = {}
-    for id in filter(str.strip, ids):
-        firsts.setdefault(id.casefold(), id)
-    return list(firsts.values())
+def distinct(ids: Sequence[str], background: Sequence[str] | None = None) -> list[str]:
+    # With no background to tell, ACT1 beside act1 is one gene, typed twice. Dl and dl, or H and h, are two.
+    return _firsts(ids, id_key(background or [id for id in ids if len(id) <= 2 or not id.isupper()]))
 
 
 def spellings(ids: Iterable[str]) -> list[str]:
-    """For a background, which must hold the fly's Dl as well as its dl: a list may have either."""
-    return list(dict.fromkeys(filter(str.strip, ids)))
+    return _firsts(ids, str)
 
 
-def combine(operation: Operation, lists: Sequence[Sequence[str]]) -> list[str]:
+def combine(operation: Operation, lists: Sequence[Sequence[str]], key: Key | None = None) -> list[str]:
     """A difference is what the first list has and no other does."""
+    key = key or id_key(*lists)
     if operation == "union":
-        return distinct(id for ids in lists for id in ids)
-    first, others = lists[0], [{id.casefold() for id in ids} for ids in lists[1:]]
+        return _firsts((id for ids in lists for id in ids), key)
+    first, others = lists[0], [{*map(key, ids)} for ids in lists[1:]]
     if operation == "intersection":
-        return [id for id in first if all(id.casefold() in other for other in others)]
-    return [id for id in first if not any(id.casefold() in other for other in others)]
+        return [id for id in first if all(key(id) in other for other in others)]
+    return [id for id in first if not any(key(id) in other for other in others)]
 
 
 def combine_backgrounds(operation: Operation, backgrounds: Sequence[list[str] | None]) -> list[str] | None:
@@ -38,3 +42,10 @@ def combine_backgrounds(operation: Operation, backgrounds: Sequence[list[str] | 
     if operation == "union":
         return spellings(id for background in known for id in background)
     return combine(operation, known)
+
+
+def _firsts(ids: Iterable[str], key: Key) -> list[str]:
+    firsts: dict[str, str] = {}
+    for id in filter(str.strip, ids):
+        firsts.setdefault(key(id), id)
+    return list(firsts.values())

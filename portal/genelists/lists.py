@@ -9,12 +9,13 @@ import numpy as np
 
 import analysis.dataset
 from analysis.errors import InputError
+from analysis.labels import id_key
 from analysis.methods import METHODS
 from analysis.methods.enrich import BACKGROUND, BACKGROUND_FILE, LIST
 from analysis.statistics.stored import MODELS, clustering_recipe
 from portal.datasets.models import Dataset
 from portal.fairness.storage import check_room
-from portal.genelists.ids import Operation, combine, combine_backgrounds, distinct, spellings
+from portal.genelists.ids import Key, Operation, combine, combine_backgrounds, distinct, spellings
 from portal.genelists.models import GeneList
 from portal.jobs.models import METHOD, Job
 from portal.jobs.queue import submit
@@ -48,7 +49,7 @@ def save_list(
 
 def _equal_list(owner: Any, ids: Sequence[str], result: Job, inherited: dict[str, Any]) -> GeneList | None:
     """The order is left aside, since flipping a branch changes it."""
-    wanted = set(distinct(ids))
+    wanted = set(distinct(ids, inherited["background"]))
     alike = GeneList.objects.owned_by(owner).filter(result=result, size=len(wanted)).defer("background")
     equal = (each for each in alike if set(each.ids) == wanted and each.background == inherited["background"])
     return next(equal, None)
@@ -74,8 +75,12 @@ def _inheritance(owner: Any, source: Job | Dataset) -> dict[str, Any]:
     return {"background": background and spellings(background), **links}
 
 
+def key_among(lists: Sequence[GeneList]) -> Key:
+    return id_key(*(gene_list.background or gene_list.ids for gene_list in lists))
+
+
 def save_combination(owner: Any, name: str, operation: Operation, lists: Sequence[GeneList]) -> GeneList:
-    ids = combine(operation, [gene_list.ids for gene_list in lists])
+    ids = combine(operation, [gene_list.ids for gene_list in lists], key_among(lists))
     origin = "In " + f" {JOINING_WORDS[operation]} ".join(f"“{gene_list.name}”" for gene_list in lists)
     if not ids:
         raise InputError(f"No gene is {origin[0].lower()}{origin[1:]}, so there is no list to save.")
@@ -109,10 +114,9 @@ def values_of(user: Any, gene_list: GeneList) -> analysis.dataset.Dataset:
     if source is None:
         raise InputError("This list has no values: it has no result or dataset, or none that you can see.")
     matrix = _matrix(source)
-    places = {id.casefold(): place for place, id in enumerate(gene_list.ids)}
-    found = [
-        (places[id.casefold()], row) for row, id in enumerate(matrix.genes.ids) if id.casefold() in places
-    ]
+    key = id_key(matrix.genes.ids)
+    places = {key(id): place for place, id in enumerate(gene_list.ids)}
+    found = [(places[id], row) for row, id in enumerate(map(key, matrix.genes.ids)) if id in places]
     if not found:
         raise InputError(f"None of this list's ids is an id in “{source.name}”.")
     return matrix.take_genes(np.array([row for _, row in sorted(found)]))
@@ -155,7 +159,7 @@ def _matrix(source: Job | Dataset) -> analysis.dataset.Dataset:
 def _create(owner: Any, name: str, ids: Sequence[str], **fields: Any) -> GeneList:
     if len(ids) > MOST_IDS:
         raise InputError(f"A list can have at most {MOST_IDS:,} ids.")
-    kept = distinct(ids)
+    kept = distinct(ids, fields.get("background"))
     if not kept:
         raise InputError("A list needs at least one gene id.")
     if unreadable := next(filter(_NOT_TEXT.search, kept), None):

@@ -17,7 +17,7 @@ class GeneListQuerySet(OwnedQuerySet["GeneList"]):
 class GeneList(Kept):
     """Only its name and notes ever change, so a job that names it can be run again."""
 
-    ids = models.JSONField()  # distinct in any letter case, in the order given
+    ids = models.JSONField()  # distinct, in the order given
     size = models.PositiveIntegerField()
     origin = models.TextField()  # in words, so that it outlives what it names
     background = models.JSONField(null=True)  # the ids that could have been in the list, if they are known

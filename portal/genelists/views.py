@@ -108,12 +108,13 @@ def _combinations(a: GeneList, b: GeneList) -> list[dict[str, Any]]:
         (f"only in {a.name}", "difference", a, b),
         (f"only in {b.name}", "difference", b, a),
     ]
+    key = lists.key_among([a, b])
     return [
         {
             "words": words,
             "operation": operation,
             "pair": pair,
-            "size": len(ids.combine(operation, [p.ids for p in pair])),
+            "size": len(ids.combine(operation, [p.ids for p in pair], key)),
         }
         for words, operation, *pair in offered
     ]

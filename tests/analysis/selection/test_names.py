@@ -33,6 +33,13 @@ def test_genes_are_found_by_id_before_annotation(names, positions, misses):
     assert (picked.positions.tolist(), picked.misses) == (positions, misses)
 
 
+@pytest.mark.parametrize(
+    ("names", "positions"), [(["Dl"], [1]), (["dl", "Dl"], [0, 1, 3]), (["DL"], [0, 1, 3])]
+)
+def test_letter_case_counts_where_it_tells_two_ids_apart(names, positions):
+    assert pick_genes(Axis.of(["dl", "Dl", "w", "dl"]), names).positions.tolist() == positions
+
+
 def test_the_genes_step_keeps_or_excludes_and_lists_its_misses():
     assert rows_after(DATASET, "genes:names=TFC3,by=symbol") == [0]
     assert rows_after(DATASET, "genes:contains=KINAS,names=p3,exclude=true") == [0, 3, 4]

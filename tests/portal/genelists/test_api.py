@@ -96,7 +96,12 @@ def test_the_same_selection_of_the_same_result_reuses_ones_own_list(as_owner, po
     assert list_of(["g1", "g2"], reuse=False) != second
 
 
-def test_a_background_holds_two_genes_that_differ_only_in_letter_case(as_owner, post, owner):
+def test_two_genes_that_differ_only_in_letter_case_stay_apart(as_owner, post, owner):
     flies = make_dataset(owner, table().replace(b"g1\t", b"dl\t").replace(b"g2\t", b"Dl\t"))
     saved = post(ids=["Dl"], dataset=flies.id).json()
     assert {"dl", "Dl"} < {*as_owner.get(f"/api/gene-lists/{saved['id']}").json()["background"]}
+    rows = as_owner.get(f"/api/gene-lists/{saved['id']}/values.tsv").text.splitlines()[1:]
+    assert [row.split("\t")[0] for row in rows] == ["Dl"]
+    lists = [saved["id"], post(ids=["dl"], dataset=flies.id).json()["id"]]
+    assert post("/combine", operation="union", lists=lists).json()["size"] == 2
+    assert "No gene is" in post("/combine", operation="intersection", lists=lists).json()["detail"]

@@ -21,6 +21,11 @@ def test_a_list_reads_the_same_however_it_was_typed(text):
     assert distinct(parse_gene_list(text)) == ["ACT1", "TP53", "007"]
 
 
+def test_a_pasted_list_keeps_both_of_two_fly_genes_that_only_case_tells_apart():
+    flies = ["Dl", "dl", "H", "h", "Cad", "cad"]
+    assert distinct(flies) == flies
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_combinations_agree_with_sets_whatever_the_letter_case(seed):
     rng = random.Random(seed)
