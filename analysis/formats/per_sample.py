@@ -2,14 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
+from analysis.compute import in_parallel
 from analysis.dataset import Axis
 from analysis.errors import InputError
 from analysis.formats.cells import NUMBER_LIKE
@@ -23,7 +24,7 @@ from analysis.limits import Limits
 from analysis.scale import Scale
 from analysis.wording import listed, quoted
 
-STAR = "STAR gene counts"
+STAR, HTSEQ = "STAR gene counts", "HTSeq counts"
 # The heading that gives a program away, its format, and the heading of its values.
 _PROGRAMS = {
     "NumReads": ("salmon counts", "NumReads"),
@@ -40,62 +41,63 @@ _ENDINGS = re.compile(
 )
 
 
-def _recognise(
-    table: Table, options: ReadOptions, as_htseq: bool = False
-) -> tuple[Layout, ReadOptions] | None:
+class SampleFile(NamedTuple):
+    table: Table
+    layout: Layout
+    value_columns: tuple[str, ...] = ()  # where the program is known
+
+
+def find_samples(tables: list[Table], options: ReadOptions) -> list[SampleFile]:
+    """The tables that hold one sample each: a known program's, or several that are laid out alike."""
+    found = [_recognise(table) if options.header_line is None else None for table in tables]
+    if model := next((file.table for file in found if file and file.layout.format == HTSEQ), None):
+        found = [file or _counted_like(model, table) for file, table in zip(found, tables, strict=True)]
+    known = list(filter(None, found))
+    if len(known) > 1 or not _are_alike(tables):
+        return known
+    pairs = zip(found, tables, strict=True)
+    return [file or SampleFile(table, find_layout(table, options)) for file, table in pairs]
+
+
+def _recognise(table: Table) -> SampleFile | None:
     """How to read a counting program's file, if this is one."""
     first = [cell.strip() for cell in table.head[0].cells]
-    chosen: tuple[str, ...]
     if first[0] == "N_unmapped" and len(first) == 4:
         names = ["", "unstranded", "forward strand", "reverse strand"]
-        layout, chosen = replace(headerless(table, STAR), names=names), ("@2-4",)
-    elif known := [kind for sign, kind in _PROGRAMS.items() if sign in first and _once(kind[1], first)]:
-        layout, chosen = Layout(known[0][0], first, table.head[0]), (known[0][1],)
-    elif as_htseq or _is_htseq(table):
-        layout, chosen = headerless(table, "HTSeq counts"), (f"@{len(first)}",)
-    else:
-        return None
-    if options.header_line is not None:
-        return None
-    # The page sends the columns back as it showed them, which for STAR is the one strand that was taken.
-    return layout, options.model_copy(update={"array_columns": options.array_columns or chosen})
+        return SampleFile(table, replace(headerless(table, STAR), names=names), ("@2-4",))
+    for sign, (kind, heading) in _PROGRAMS.items():
+        if sign in first and _once(heading, first):
+            return SampleFile(table, Layout(kind, first, table.head[0]), (heading,))
+    return _from_htseq(table) if _is_htseq(table) else None
 
 
-def find_samples(tables: list[Table], options: ReadOptions) -> list[Table]:
-    """The tables that hold one sample each: a known program's, or several that are laid out alike."""
-    known = [table for table in tables if _recognise(table, options)]
-    if len(known) > 1:
-        return [table for table in tables if table in known or _is_odd_count_file(table, known[0])]
-    if len(tables) < 2:
-        return known
+def _from_htseq(table: Table) -> SampleFile:
+    return SampleFile(table, headerless(table, HTSEQ), (f"@{len(table.head[0].cells)}",))
+
+
+def _counted_like(model: Table, table: Table) -> SampleFile | None:
+    """A file with the model's genes is a sample and no sheet, despite a fraction or a stray word."""
+    rows, first = [record.cells for record in table.head], model.head[0].cells
+    numbers = sum(bool(NUMBER_LIKE.fullmatch(row[-1].strip())) for row in rows)
+    alike = (rows[0][0], len(rows[0])) == (first[0], len(first)) and 2 * numbers > len(rows)
+    return _from_htseq(table) if alike else None
+
+
+def _are_alike(tables: list[Table]) -> bool:
     headers = [table.head[0].cells for table in tables]
-    alike = (
+    return len(tables) > 1 and (
         all(len(table.head[-1].cells) == 2 for table in tables)
         or all(header[0] == "Geneid" and len(header) == 7 for header in headers)  # featureCounts
         or (len(tables) > 2 and all(header == headers[0] for header in headers))
     )
-    return tables if alike else known
 
 
-def _is_odd_count_file(table: Table, sample: Table) -> bool:
-    """HTSeq's genes with a fraction or a stray word among the counts, which must not pass for a sheet."""
-    rows, first = [record.cells for record in table.head], sample.head[0].cells
-    numbers = sum(bool(NUMBER_LIKE.fullmatch(row[-1].strip())) for row in rows)
-    return (
-        _is_htseq(sample) and (rows[0][0], len(rows[0])) == (first[0], len(first)) and 2 * numbers > len(rows)
+def read_samples(files: list[SampleFile], options: ReadOptions, limits: Limits, report: Report) -> Matrix:
+    files = sorted(
+        files, key=lambda f: [p.zfill(12) if p.isdecimal() else p for p in re.split(r"(\d+)", f.table.name)]
     )
-
-
-def read_samples(tables: list[Table], options: ReadOptions, limits: Limits, report: Report) -> Matrix:
-    tables = sorted(
-        tables, key=lambda t: [p.zfill(12) if p.isdecimal() else p for p in re.split(r"(\d+)", t.name)]
-    )
-    limits.check_cells(max(table.line_count for table in tables), len(tables))
-    samples: list[Matrix] = []
-    for sample in _read_each(tables, options, limits, report):
-        # Files nearly always list the same genes, which are then held once.
-        same = samples and sample.genes.ids.equals(samples[0].genes.ids)
-        samples.append(replace(sample, genes=samples[0].genes) if same else sample)
+    limits.check_cells(max(file.table.line_count for file in files), len(files))
+    samples = _read_each(files, options, limits, report)
     if not options.array_columns:
         for column in report.columns:
             column.reason = {"array": "holds the values", "ignored": "is not the value"}.get(
@@ -110,27 +112,30 @@ def read_samples(tables: list[Table], options: ReadOptions, limits: Limits, repo
             "array_columns",
         )
     report.scale = Scale.COUNT if report.format.endswith(" counts") and not options.array_columns else None
-    report.format += f", {len(tables):,} files" if len(tables) > 1 else ""
-    return _join_samples([table.name for table in tables], samples, limits, report)
+    report.format += f", {len(files):,} files" if len(files) > 1 else ""
+    return _join_samples([file.table.name for file in files], samples, limits, report)
 
 
-def _read_each(tables: list[Table], options: ReadOptions, limits: Limits, report: Report) -> Iterator[Matrix]:
-    """The first file fills in the report, since every file would say the same. The rest go two at a time."""
+def _read_each(files: list[SampleFile], options: ReadOptions, limits: Limits, report: Report) -> list[Matrix]:
+    """The first file fills in the report, since every file would say the same."""
 
-    model = next(filter(_is_htseq, tables), None)
+    def read(file: SampleFile, report: Report) -> Matrix:
+        # The page sends the columns back as it showed them, which for STAR is the one strand that was taken.
+        chosen = options.model_copy(update={"array_columns": options.array_columns or file.value_columns})
+        return read_matrix(file.table, file.layout, chosen, limits, report)
 
-    def read(table: Table) -> Matrix:
-        as_htseq = model is not None and _is_odd_count_file(table, model)
-        layout, chosen = _recognise(table, options, as_htseq) or (find_layout(table, options), options)
-        if table is not tables[0] and layout.format != report.format:
+    def read_further(file: SampleFile) -> Matrix:
+        if file.layout.format != report.format:
             raise InputError(
-                f"{table.name} ({layout.format}) is not of a kind with {tables[0].name} ({report.format})."
+                f"{file.table.name} ({file.layout.format}) is not of a kind with "
+                f"{files[0].table.name} ({report.format})."
             )
-        return read_matrix(table, layout, chosen, limits, report if table is tables[0] else Report())
+        sample = read(file, Report())
+        # Files nearly always list the same genes, which are then held once.
+        return replace(sample, genes=first.genes) if sample.genes.ids.equals(first.genes.ids) else sample
 
-    yield read(tables[0])
-    with ThreadPoolExecutor(2) as pool:
-        yield from pool.map(read, tables[1:])
+    first = read(files[0], report)
+    return [first, *in_parallel(read_further, files[1:])]
 
 
 def _once(heading: str, names: list[str]) -> bool:

@@ -125,7 +125,8 @@ def _sort(files: list[File], upload: Upload, options: ReadOptions) -> _Parts:
 def _read_main(parts: _Parts, options: ReadOptions, limits: Limits, report: Report) -> Matrix:
     """Reads the matrix, and moves the other tables to the sheets."""
     samples = per_sample.find_samples(parts.tables, options)
-    others = [table for table in parts.tables if table not in samples]
+    taken = {sample.table for sample in samples}
+    others = [table for table in parts.tables if table not in taken]
     others.sort(key=lambda table: (table.head[0].cells[0] == "GID", table.path.stat().st_size))
     # Beside a text file, a workbook is the matrix only if the text is too short to be one.
     books = list(parts.workbooks)
