@@ -9,6 +9,7 @@ from portal.genelists.lists import save_list
 from portal.results.work import start_method
 from portal.viewer.heatmaps import tiles_of
 from tests.browser.viewer import Viewer
+from tests.browser.waiting import drawn
 from tests.portal.viewer.results import sample_heatmap, store_result
 
 # Each screen is tried in one theme, since layout does not depend on colour.
@@ -22,11 +23,17 @@ def screen(request, page):
     page.emulate_media(color_scheme=request.param[1])
 
 
+def violations(page):
+    """All that axe-core finds, once the page has its stylesheets and has been drawn."""
+    page.wait_for_load_state()
+    drawn(page)
+    return Axe().run(page).response["violations"]
+
+
 def faults(page):
-    violations = Axe().run(page).response["violations"]
     found = [
         f"{page.url}: {violation['id']} at {node['target']}"
-        for violation in violations
+        for violation in violations(page)
         for node in violation["nodes"]
         if violation["impact"] in ("serious", "critical")
     ]

@@ -10,6 +10,7 @@ from portal.datasets.sheets import add_array_column
 from portal.genelists.lists import save_list
 from portal.jobs.models import Job
 from tests.browser.test_accessibility import faults
+from tests.browser.waiting import Held, timers_stopped
 
 
 @pytest.fixture
@@ -64,26 +65,25 @@ def test_the_histogram_follows_the_threshold_and_an_empty_step_is_marked(analyse
 def test_an_answer_to_an_older_form_is_never_shown(analyse):
     genes = add(analyse, "top").get_by_label("Genes", exact=True)
     expect(analyse.locator("#plan.asking")).to_have_count(0)
-    held = []
-    analyse.route("**/preview", lambda route: held.append(route))
-    with analyse.expect_request("**/preview"):
-        genes.fill("11")
+    previews = Held(analyse, "**/preview")
+    genes.fill("11")
     genes.fill("22")
-    with analyse.expect_request("**/preview"):
-        held.pop().continue_()
+    previews.release()
+    previews.wait()
     expect(analyse.locator("#outlook")).to_have_text("30 genes × 6 arrays")
-    held.pop().continue_()
+    previews.release()
     expect(analyse.locator("#outlook")).to_have_text("22 genes × 6 arrays")
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_the_counts_stay_readable_while_an_answer_is_awaited(analyse, theme):
     analyse.emulate_media(color_scheme=theme)
-    analyse.route("**/preview", lambda route: None)
+    previews = Held(analyse, "**/preview")
     add(analyse, "top")
     expect(analyse.locator("#plan.asking")).to_have_count(1)
     analyse.evaluate("Promise.all(document.getAnimations().map((fading) => fading.finished))")
     assert not faults(analyse)
+    previews.release()
 
 
 def test_arrays_are_ticked_and_genes_come_from_a_saved_list(analyse):
@@ -104,9 +104,11 @@ def test_a_recipe_is_saved_and_reused_and_its_selection_taken_away(analyse, eage
     step.get_by_label("Genes", exact=True).fill("12")
     choose(analyse, "Save this recipe")
     analyse.get_by_role("dialog").get_by_label("Name").fill("Dozen")
-    analyse.keyboard.press("Enter")
-    expect(analyse.locator("#toast")).to_contain_text("Saved")
+    with timers_stopped(analyse):
+        analyse.keyboard.press("Enter")
+        expect(analyse.locator("#toast")).to_contain_text("Saved")
     step.get_by_role("button", name="Remove").click()
+    expect(analyse.locator("#outlook")).to_have_text("30 genes × 6 arrays")
     choose(analyse, "Use “Dozen”")
     expect(analyse.locator("#outlook")).to_have_text("12 genes × 6 arrays")
 

@@ -40,7 +40,7 @@ def newest_run(page, button):
     before = urlsplit(page.url).path
     page.get_by_role("button", name=button, exact=isinstance(button, str)).click()
     # Only another path counts: a page also rewrites its own address as its form changes.
-    page.wait_for_url(lambda url: urlsplit(url).path != before, timeout=120_000)
+    page.wait_for_url(lambda url: urlsplit(url).path != before)
     job = Job.objects.results().latest("created")
     assert job.is_done, job.error
     return job

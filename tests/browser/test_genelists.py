@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from portal.genelists.models import GeneList
 from tests.browser.viewer import Viewer
+from tests.browser.waiting import loaded
 
 
 def test_a_selection_is_copied_downloaded_saved_and_clustered_again(
@@ -25,7 +26,7 @@ def test_a_selection_is_copied_downloaded_saved_and_clustered_again(
     page.get_by_role("link", name="<b>six</b>").click()
     expect(page.get_by_label("Gene ids")).to_have_value("\n".join(chosen))
     expect(page.get_by_text("30 genes that could have been in it")).to_be_visible()
-    page.get_by_role("link", name="Show in the heatmap").click()
+    loaded(page.get_by_role("link", name="Show in the heatmap")).click()
     expect(viewer.part("next-hit")).to_have_text("6 hits")
 
     page.get_by_role("button", name="Cluster again").click()
@@ -40,6 +41,7 @@ def test_lists_are_pasted_combined_renamed_and_deleted(owner_page, live_server):
         page.get_by_label("Gene ids").fill(text)
         page.get_by_label("Name").fill(name)
         page.get_by_role("button", name="Save the list").click()
+        expect(page.get_by_role("heading", level=1)).to_have_text(name)
     page.get_by_role("link", name="Gene lists").click()
     page.get_by_role("button", name="Compare").click()
     expect(page.locator(".combinations td:nth-child(2)")).to_have_text(["4", "1", "1", "2"])
@@ -47,7 +49,7 @@ def test_lists_are_pasted_combined_renamed_and_deleted(owner_page, live_server):
     expect(page.get_by_label("Gene ids")).to_have_value("ACT1\nTP53")
 
     page.get_by_text("More", exact=True).click()
-    page.get_by_role("button", name="Rename…").click()
+    loaded(page.get_by_role("button", name="Rename…")).click()
     page.get_by_label("Name", exact=True).fill("the rest")
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", level=1)).to_have_text("the rest")

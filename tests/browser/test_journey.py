@@ -26,7 +26,6 @@ def test_a_new_user_gets_from_a_file_to_a_heatmap_and_its_files(page, tmp_path, 
         page.get_by_role("link", name="Analyse").click()
         page.get_by_role("button", name="Run").click()
         page.locator("[data-settled=true]").wait_for()
-        page.set_default_timeout(30_000)
         page.wait_for_function("() => performance.getEntriesByName('heatmap-painted').length")
         expect(page.get_by_role("heading", level=1)).to_have_text("yeast")
 

@@ -1,11 +1,11 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from analysis.limits import Limits
 from portal.datasets.models import Dataset
 from portal.results.work import start_method
+from tests.browser.test_accessibility import violations
 from tests.portal.fixtures import table
 from tests.server import PASSWORD
 
@@ -66,16 +66,16 @@ def test_the_chosen_theme_is_remembered(owner_page, live_server):
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_the_pages_pass_axe(owner_page, live_server, dataset, result, theme):
-    def violations(path):
+    def broken_rules(path):
         owner_page.goto(live_server.url + path)
         expect(owner_page.locator(".asking, #cells:not(:has(td input))")).to_have_count(0)
-        return [(path, found["id"]) for found in Axe().run(owner_page).response["violations"]]
+        return [(path, found["id"]) for found in violations(owner_page)]
 
     waiting = start_method(dataset.owner, dataset, "cluster", {}, [])
     owner_page.emulate_media(color_scheme=theme)
     own = [f"/datasets/{dataset.id}/{part}" for part in ("", "analyse", "genes")]
     paths = ["/", "/accounts/", "/datasets/combine", *own]
-    found = [violation for path in (*paths, waiting.get_absolute_url()) for violation in violations(path)]
+    found = [violation for path in (*paths, waiting.get_absolute_url()) for violation in broken_rules(path)]
     owner_page.goto("about:blank")
     owner_page.context.clear_cookies()
-    assert found + violations("/accounts/login/") + violations("/accounts/signup/") == []
+    assert found + broken_rules("/accounts/login/") + broken_rules("/accounts/signup/") == []

@@ -79,9 +79,7 @@ def test_choose_for_me_runs_the_gap_statistic_and_shows_its_curve(
     choose.check()
     owner_page.get_by_label("Stability runs").fill("2")
     owner_page.get_by_role("button", name="Run", exact=True).click()
-    expect(owner_page.get_by_role("img", name=re.compile("gap statistic.*2 was chosen"))).to_be_visible(
-        timeout=60_000
-    )
+    expect(owner_page.get_by_role("img", name=re.compile("gap statistic.*2 was chosen"))).to_be_visible()
     expect(owner_page.locator(".stability")).to_contain_text(["1.00", "1.00"])
     assert Job.objects.results().get().spec["params"]["k"] == "auto"
 

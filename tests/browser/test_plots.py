@@ -1,9 +1,11 @@
 """The shared plots and the table, each drawn into an otherwise empty page."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from django.templatetags.static import static
 from playwright.sync_api import expect
+
+from tests.browser.test_accessibility import violations
+from tests.browser.waiting import drawn
 
 GALLERY = """async (folder) => {
   const names = ["dom", "histogram", "lines", "scatter", "heatmap", "table"];
@@ -50,6 +52,7 @@ GALLERY = """async (folder) => {
 def gallery(page, live_server):
     page.goto(f"{live_server.url}/accounts/login/")
     page.evaluate(GALLERY, static("plots/dom.js").removesuffix("dom.js"))
+    drawn(page)  # each new box has narrowed the earlier ones
     return page
 
 
@@ -57,7 +60,7 @@ def test_every_plot_is_drawn_and_passes_axe(gallery):
     expect(gallery.locator("#histogram .plot-bar.dropped")).to_have_count(19)
     expect(gallery.locator("#lines .plot-line")).to_have_count(4)  # each is broken at its gap
     expect(gallery.locator("#heatmap .plot-legend")).to_have_text("r−11")
-    assert not Axe().run(gallery).response["violations"]
+    assert not violations(gallery)
 
 
 def test_a_point_is_named_clicked_and_boxed(gallery):

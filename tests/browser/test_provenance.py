@@ -2,6 +2,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from tests.browser.test_accessibility import faults
+from tests.browser.waiting import timers_stopped
 from tests.portal.fixtures import make_result
 
 
@@ -19,7 +20,8 @@ def test_each_button_copies_what_the_api_tells_on_a_faultless_page(
         ("the method's command", told["command"]),
     ):
         button = page.get_by_role("button", name=f"Copy {name}")
-        button.press("Enter")
-        expect(button).to_have_text("Copied")
+        with timers_stopped(page):
+            button.press("Enter")
+            expect(button).to_have_text("Copied")
         assert page.evaluate("navigator.clipboard.readText()") == text
     assert not faults(page)

@@ -1,7 +1,6 @@
 """From ids to what they mean, in the browser."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from analysis.example import example_dataset
@@ -10,6 +9,7 @@ from analysis.sheets import read_sheet
 from portal.datasets.sheets import editing
 from portal.references.indexing import add_example_references
 from portal.results.work import start_method
+from tests.browser.test_accessibility import violations
 from tests.portal.fixtures import make_dataset, make_result, run_jobs
 
 pytestmark = pytest.mark.usefixtures("eager_jobs")
@@ -19,19 +19,18 @@ def check(page, name):
     """Clean under axe, in light and dark."""
     for theme in ("dark", "light"):
         page.evaluate("theme => { document.documentElement.dataset.theme = theme }", theme)
-        results = Axe().run(page)
-        assert not results.violations_count, f"{name}, {theme}: {results.generate_report()}"
+        assert not violations(page), f"{name}, {theme}"
 
 
 def upload(page, url, *paths):
     page.goto(f"{url}/references/")
     page.get_by_label("Files").set_input_files(paths)
-    page.get_by_role("button", name="Upload").click(timeout=120_000)
+    page.get_by_role("button", name="Upload").click()
     expect(page.get_by_role("heading", name="What it holds")).to_be_visible()
 
 
 def run(page):
-    page.get_by_role("button", name="Run on").click(timeout=120_000)
+    page.get_by_role("button", name="Run on").click()
     page.locator("[data-part=table] tbody tr").first.wait_for()
 
 

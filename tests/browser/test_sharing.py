@@ -1,5 +1,6 @@
 """Sharing in Chromium: an owner, a colleague and a reviewer."""
 
+from django.core.signals import request_started
 from playwright.sync_api import expect
 
 from portal.sharing.models import Access
@@ -25,7 +26,11 @@ def test_a_reviewer_follows_a_link_until_it_is_revoked(owner_page, live_server, 
 
     page.context.clear_cookies()
     sent, refused = [], []
-    page.on("request", lambda request: sent.append(f"{request.url} {request.all_headers()}"))
+
+    def note(environ, **_):
+        sent.append(str(environ))
+
+    request_started.connect(note)  # weakly, so it ends with the test
     page.on("response", lambda response: response.status >= 400 and refused.append(response.url))
     page.goto(link)
     page.wait_for_url(live_server.url + result.get_absolute_url())
@@ -41,7 +46,7 @@ def test_a_reviewer_follows_a_link_until_it_is_revoked(owner_page, live_server, 
     with page.expect_download():
         page.get_by_role("button", name="Export", exact=True).click()
     assert not refused
-    assert link.split("#")[1] not in str(sent)
+    assert sent and link.split("#")[1] not in str(sent)
 
     client_of(owner).post(f"/links/{result.links.get().id}/revoke")
     page.goto(link)

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from portal.manual.book import FOLDER
+from tests.browser.waiting import loaded
 
 pytestmark = [pytest.mark.real_data, pytest.mark.usefixtures("eager_jobs")]
 
@@ -24,11 +25,11 @@ class Reader:
 
     def press(self, words):
         assert f"**{words}**" in TUTORIAL
-        self.page.locator("main :is(a, button, summary):visible", has_text=words).first.click()
+        loaded(self.page.locator("main :is(a, button, summary):visible", has_text=words).first).click()
 
     def field(self, words):
         assert f"**{words}**" in TUTORIAL
-        return self.page.get_by_label(re.compile(f"^{words}")).first
+        return loaded(self.page.get_by_label(re.compile(f"^{words}")).first)
 
     def part(self, name):
         return self.page.locator(f"[data-part={name}]")
@@ -36,7 +37,6 @@ class Reader:
 
 def test_the_tutorial_leads_to_spellmans_clusters_and_their_motif(owner_page, live_server, real_data):
     page, reader = owner_page, Reader(owner_page)
-    page.set_default_timeout(180_000)
     page.goto(live_server.url)
     for number, files in enumerate(REFERENCES):
         reader.press("Add another reference" if number else "Add a reference")
@@ -52,8 +52,8 @@ def test_the_tutorial_leads_to_spellmans_clusters_and_their_motif(owner_page, li
     reader.field("Arrays").select_option(label="None")
     reader.press("Run")
 
-    reader.field("Contrast").fill("2")
     expect(reader.part("range")).to_have_text("757 genes × 77 arrays")
+    reader.field("Contrast").fill("2")
     assert len(CLUSTERS) == 5
     for name, size, symbols in CLUSTERS:
         page.get_by_role("button", name=name, exact=True).click()

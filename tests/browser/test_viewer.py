@@ -101,7 +101,7 @@ def test_a_pinch_along_one_axis_zooms_only_that_axis(show):
         touch.send(
             "Input.dispatchTouchEvent", {"type": type, "touchPoints": [{"x": x, "y": y} for x, y in points]}
         )
-    wait_for(lambda: viewer.setting("genes.zoom") == pytest.approx([337.5, 562.5], abs=3), 20)
+    wait_for(lambda: viewer.setting("genes.zoom") == pytest.approx([337.5, 562.5], abs=3))
     assert viewer.setting("arrays.zoom") is None
 
 

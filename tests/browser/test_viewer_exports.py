@@ -31,6 +31,7 @@ def show(owner_page, live_server, owner, eager_jobs):
 
 def reopened(viewer, tmp_path):
     viewer.export("html").save_as(tmp_path / "map.html")
+    viewer.page.goto("about:blank")  # a request that the portal's page has yet to make would fail
     viewer.page.context.set_offline(True)
     return Viewer(viewer.page, (tmp_path / "map.html").as_uri())
 

@@ -7,6 +7,8 @@ from urllib.parse import parse_qsl, urlsplit
 import numpy as np
 from PIL import Image
 
+from tests.browser.waiting import drawn
+
 HIGH, LOW, GREY = np.array([255, 0, 0]), np.array([0, 255, 0]), np.array([0x90] * 3)
 
 
@@ -30,9 +32,7 @@ class Viewer:
         return self.page.locator(f'[data-part="{name}"]')
 
     def settle(self):
-        self.page.evaluate(
-            "() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
-        )
+        drawn(self.page)
         self.page.locator('[data-settled="true"]').wait_for()
 
     def setting(self, name):
