@@ -51,6 +51,7 @@ function upload(files) {
 }
 
 picker.addEventListener("change", () => upload([...picker.files]));
+upload([...picker.files]); // on a slow network, they can be chosen before this script has come
 onDrop(zone, upload);
 document.querySelector("#paste form")?.addEventListener("submit", () => {
   const [text, name] = ["pasted", "pasted-name"].map((id) => document.getElementById(id).value);

@@ -25,16 +25,19 @@ part("colouring").elements.palette.addEventListener("change", ({ target }) => {
   request(result.urls.palette, { json: { palette: target.value } }).catch((error) => model.fail(error));
 });
 
+/** An extension's module, once its stylesheet is there too: it measures what it draws on. */
+async function load({ module, stylesheet: href }) {
+  const addStyles = (done) =>
+    document.head.append(element("link", { rel: "stylesheet", href, onload: done, onerror: done }));
+  const [loaded] = await Promise.all([import(module), href && new Promise(addStyles)]);
+  return loaded;
+}
+
 try {
   const viewer = await openViewer(model);
-  const modules = await Promise.all(extensions.map(({ module }) => import(module)));
+  const modules = await Promise.all(extensions.map(load));
   // Started in one order, so that their buttons and sections always stand in the same places.
-  await Promise.all(
-    extensions.map(({ data, stylesheet }, i) => {
-      if (stylesheet) document.head.append(element("link", { rel: "stylesheet", href: stylesheet }));
-      return modules[i].extend(viewer, data);
-    }),
-  );
+  await Promise.all(extensions.map(({ data }, i) => modules[i].extend(viewer, data)));
 } catch (error) {
   model.fail(error);
   throw error;

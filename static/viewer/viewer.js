@@ -28,6 +28,7 @@ export async function openViewer(model, address) {
   const painted = new Promise((resolve) => model.addEventListener("painted", resolve));
   const viewer = new Viewer(model);
   keepInAddress(model, address);
+  if (part("search").value) part("search").dispatchEvent(new Event("input")); // typed while the names came
   await painted;
   performance.mark("heatmap-painted");
   if (!awaitsGenes) await model.load(genes);
