@@ -27,17 +27,18 @@ def run_worker() -> None:
     worker = Worker(name=name, slots=pool.size, cores=thread_count(), memory=memory_bytes())
     dispatcher = threading.Thread(target=Dispatcher(pool, worker).run)
     sweeper = threading.Thread(target=keep_sweeping, args=(worker, pool.stopping))
+    warmer = threading.Thread(target=pool.keep_warm)  # waited for, since it ends the child that it holds
     signal.signal(signal.SIGTERM, lambda *how: sys.exit())  # until Celery listens for it
     try:
-        dispatcher.start()
-        sweeper.start()
-        threading.Thread(target=pool.keep_warm, daemon=True).start()
+        for thread in (dispatcher, sweeper, warmer):
+            thread.start()
         threading.Thread(target=keep_tidying, args=(pool.stopping,), daemon=True).start()
         _listen(pool)
     finally:
         pool.close()
-        dispatcher.join()
-        sweeper.join()
+        for thread in (dispatcher, sweeper, warmer):
+            if thread.is_alive():  # the signal may have come before its start
+                thread.join()
         with suppress(*DATABASE_DOWN):
             Worker.objects.filter(pk=name).delete()
 
