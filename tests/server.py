@@ -8,17 +8,19 @@ import subprocess
 import sys
 import time
 import uuid
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, Request, build_opener
 
+import psutil
 import psycopg
 import pytest
 
 COMMAND = [sys.executable, "-m", "concolor"]
 PASSWORD = "tawny cat of one colour"
+PATIENCE = 180  # seconds; only a failing test waits so long, or a first start, which compiles the kernels
 STACKS = ["sqlite", pytest.param("postgres", marks=pytest.mark.server_stack)]
 
 
@@ -28,12 +30,20 @@ def chromium_path():
     return next(filter(None, map(shutil.which, names)), None)
 
 
-def wait_for(condition, seconds=180):
-    """The patience is for a first start, which compiles the kernels."""
+def wait_for(condition, seconds=PATIENCE):
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.03)
+    return found
+
+
+def running(module, ancestor):
+    """The descendants of a process that were started as `python -m module`, the nearest first."""
+    found = []
+    for process in psutil.Process(ancestor.pid).children(recursive=True):
+        with suppress(psutil.Error):
+            found += [process] * (module in process.cmdline())
     return found
 
 
@@ -83,7 +93,7 @@ class Portal:
         data = json.dumps(body).encode() if isinstance(body, dict) else body
         try:
             response = build_opener(ProxyHandler({})).open(
-                Request(self.url + path, data, headers), timeout=60
+                Request(self.url + path, data, headers), timeout=PATIENCE
             )
         except HTTPError as refusal:
             response = refusal

@@ -12,7 +12,7 @@ import pytest
 
 from concolor.main import main
 from tests.portal.fixtures import table
-from tests.server import PASSWORD, concolor, environment, serving, wait_for
+from tests.server import PASSWORD, PATIENCE, concolor, environment, serving, wait_for
 
 
 def checksums(folder):
@@ -33,7 +33,7 @@ def rows_in(backup):
 
 def delete(portal, path):
     request = Request(portal.url + path, headers={"Authorization": f"Bearer {portal.token}"}, method="DELETE")
-    build_opener(ProxyHandler({})).open(request, timeout=60).close()
+    build_opener(ProxyHandler({})).open(request, timeout=PATIENCE).close()
 
 
 @contextmanager

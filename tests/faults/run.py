@@ -18,7 +18,7 @@ import psutil
 
 from tests.faults.services import Portal, Postgres, Redis, Service
 from tests.faults.users import TABLES, User, checksum
-from tests.server import COMMAND, concolor, environment, wait_for
+from tests.server import COMMAND, concolor, environment, running, wait_for
 
 SILENCE = 2  # seconds
 JOBS_A_FAULT = 10  # at most
@@ -51,7 +51,7 @@ class Stage:
         self.hosts = [portal]
         if stack == "postgres":
             self.hosts.append(kept(Service([*COMMAND, "worker"], self.log, variables)))
-        wait_for(lambda: "Concolor is at" in self.log.read_text(), 120)
+        wait_for(lambda: "Concolor is at" in self.log.read_text())
         made = concolor(variables, "manage", "shell", "-v", "0", "-c", MAKE_USERS)
         assert made.returncode == 0, made.stderr
         url = f"http://127.0.0.1:{portal.port}"
@@ -59,7 +59,7 @@ class Stage:
 
     def victims(self, module):
         """Those of one machine."""
-        return wait_for(lambda: self.chance.choice(self.hosts).running(module), 60)
+        return wait_for(lambda: running(module, self.chance.choice(self.hosts).process))
 
     def kill(self, module):
         for process in self.victims(module):
@@ -112,7 +112,7 @@ def disturb(stage, jobs):
 def result_of(stage, job):
     """The checksums of all that a job has left. It must be one folder."""
     home = stage.data / "jobs" / job["id"]
-    wait_for(lambda: len(list(home.iterdir())) == 1, 30)  # a worker that comes back late clears its own
+    wait_for(lambda: len(list(home.iterdir())) == 1)  # a worker that comes back late clears its own
     (folder,) = home.iterdir()
     assert {file["name"] for file in job["files"]} == {p.name for p in folder.iterdir() if p.is_file()}
     # These hold the time, or the id of the dataset.

@@ -1,6 +1,7 @@
 """The servers of a fault run. All are its own, so it may crash them."""
 
 import os
+import random
 import shutil
 import socket
 import subprocess
@@ -8,14 +9,19 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-import psutil
+from tests.server import COMMAND, PATIENCE, wait_for
 
-from tests.server import COMMAND, wait_for
+# Below the ports that the system hands out, so that nobody is given one while its server is down.
+_PORTS = iter(random.sample(range(20_000, 32_000), 1000))
+
+
+def is_free(port):
+    with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+        return True
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        return taken.getsockname()[1]
+    return next(filter(is_free, _PORTS))
 
 
 class Service:
@@ -33,15 +39,7 @@ class Service:
 
     def stop(self):
         self.process.terminate()
-        self.process.wait(30)
-
-    def running(self, module):
-        """Its descendants that were started as `python -m module`."""
-        found = []
-        for process in psutil.Process(self.process.pid).children(recursive=True):
-            with suppress(psutil.Error):
-                found += [process] * (module in process.cmdline())
-        return found
+        self.process.wait(PATIENCE)
 
 
 class Portal(Service):
@@ -52,11 +50,7 @@ class Portal(Service):
     def crash(self):
         """Its children stop by themselves, and the port is free once they have."""
         super().crash()
-        wait_for(self._port_is_free, 60)
-
-    def _port_is_free(self):
-        with suppress(OSError), socket.create_server(("127.0.0.1", self.port)):
-            return True
+        wait_for(lambda: is_free(self.port))
 
 
 class Redis(Service):

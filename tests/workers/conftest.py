@@ -12,13 +12,18 @@ from workers.sweeper import report
 
 
 @pytest.fixture
-def pool(transactional_db, monkeypatch, settings, request):
+def slots():
+    return 2
+
+
+@pytest.fixture
+def pool(slots, transactional_db, monkeypatch, settings, request):
     monkeypatch.setenv("DJANGO_SETTINGS_MODULE", "tests.workers.settings")
     monkeypatch.setenv("TEST_DATABASE", str(connection.settings_dict["NAME"]))
     monkeypatch.setenv("CONCOLOR_DATA_DIR", str(settings.DATA_DIR))
     monkeypatch.setenv("PYTHONPATH", str(request.config.rootpath))
     monkeypatch.setenv("CONCOLOR_THREADS", "4")
-    children = Pool(2)
+    children = Pool(slots)
     yield children
     children.close()
 

@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+from tests.server import PATIENCE
+
 DEAF = """
 import time
 from workers import lifeline
@@ -11,5 +13,7 @@ time.sleep(600)
 
 
 def test_an_orphan_that_does_not_stop_when_asked_ends_all_the_same():
-    ended = subprocess.run([sys.executable, "-c", DEAF], input="", capture_output=True, text=True, timeout=60)
+    ended = subprocess.run(
+        [sys.executable, "-c", DEAF], input="", capture_output=True, text=True, timeout=PATIENCE
+    )
     assert (ended.stdout, ended.returncode) == ("asked\n", 1)
