@@ -92,7 +92,8 @@ def _running(data_dir: str | None, joining: bool = False) -> Iterator[None]:
 
 
 def _add_user(given: argparse.Namespace) -> None:
-    password = sys.stdin.readline().rstrip("\r\n") if given.password_stdin else getpass()
+    is_piped = given.password_stdin or not sys.stdin.isatty()
+    password = sys.stdin.readline().rstrip("\r\n") if is_piped else _ask_password()
     set_up(given.data_dir)
     migrate(uses_files=False)
     from portal.accounts.models import Token, add_user
@@ -100,6 +101,16 @@ def _add_user(given: argparse.Namespace) -> None:
     user = add_user(given.name, password, given.admin)
     print(f"Made the account {user.username}. Its API token is shown only this once:")
     print(Token.issue(user, "Made with the account"))
+
+
+def _ask_password() -> str:
+    try:
+        password, again = getpass(), getpass("Password (again): ")
+    except EOFError:
+        raise InputError("No password was given, so no account was made.") from None
+    if password != again:
+        raise InputError("The two passwords differ, so no account was made.")
+    return password
 
 
 def _reset_password(given: argparse.Namespace) -> None:

@@ -8,8 +8,9 @@ from pathlib import Path
 import psutil
 import pytest
 
+from concolor.main import main
 from tests.portal.fixtures import table
-from tests.server import PASSWORD, STACKS, concolor, environment, serving, wait_for
+from tests.server import PASSWORD, PATIENCE, STACKS, concolor, environment, running, serving, wait_for
 
 
 @pytest.fixture
@@ -50,25 +51,26 @@ def test_a_portal_refuses_big_uploads_outlives_its_worker_and_stops_cleanly(tmp_
         status, answer = portal.call("/api/datasets", b"x", {"Content-Length": str(10**10)})
         assert (status, answer["detail"][:29]) == (413, "An upload can be at most 1 MB")
 
-        worker = next(process for process in family(portal) if process.cmdline()[-1] == "workers")
-        orphans = worker.children()
+        worker = wait_for(lambda: running("workers", portal.process))[0]
+        orphans = wait_for(lambda: running("workers.child", worker))
         worker.kill()
         dataset = portal.upload("yeast.txt", table())[1]
         job = portal.call("/api/jobs", {"method": "cluster", "dataset": dataset["id"]})[1]
         assert portal.ended(f"/api/jobs/{job['id']}")["state"] == "done"
-        assert all_gone(orphans)
+        wait_for(lambda: all_gone(orphans))
 
-        processes = family(portal)
+        children, processes = psutil.Process(portal.process.pid).children(), family(portal)
         portal.process.send_signal(signal.SIGINT)
-        assert portal.process.wait(30) == 0
-        assert all_gone(processes)
+        assert portal.process.wait(PATIENCE) == 0
+        assert all_gone(children)
+        wait_for(lambda: all_gone(processes))  # those of a child that had to be killed follow it
 
 
 def test_nothing_outlives_a_portal_that_is_killed(variables):
     with serving(variables) as portal:
         processes = wait_for(lambda: len(family(portal)) >= 4 and family(portal))
         portal.process.kill()
-        assert wait_for(lambda: all_gone(processes), 60)
+        assert wait_for(lambda: all_gone(processes))
 
 
 def test_a_taken_port_is_refused(variables):
@@ -92,6 +94,15 @@ def test_an_account_needs_a_free_name_and_a_good_password(variables):
     assert "/accounts/link/#" in concolor(variables, "user", "reset", "ADA").stdout.splitlines()[-1]
     script = f"u = User.objects.get(); print(u.is_staff, u.check_password({PASSWORD!r}))"
     assert concolor(variables, "manage", "shell", "-v", "0", "-c", script).stdout == "True True\n"
+
+
+def test_a_typed_password_is_asked_for_twice(tmp_path, monkeypatch):
+    typed = iter([PASSWORD, PASSWORD + "s"])
+    monkeypatch.setattr(sys.stdin, "isatty", lambda: True)
+    monkeypatch.setattr("concolor.server.getpass", lambda *prompt: next(typed))
+    with pytest.raises(SystemExit, match="passwords differ"):
+        main(["user", "add", "ada", "--data-dir", str(tmp_path)])
+    assert not any(tmp_path.iterdir())
 
 
 @pytest.mark.server_stack
