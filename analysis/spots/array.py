@@ -113,7 +113,7 @@ def as_numbers(cells: pl.Series, file: str, table: pl.LazyFrame, decimal: str) -
     """Refuses a cell that is neither a number nor a word for none, and says where it is."""
     numbers = cells.cast(pl.Float64, strict=False)
     if decimal == "comma" or numbers.null_count() > cells.null_count():
-        numbers, strays = Notation(_NO_NUMBER, decimal).parse(cells.fill_null(""))
+        numbers, strays = Notation(_NO_NUMBER, decimal).parse(cells.fill_null("").str.strip_chars('"'))
         if strays.any():
             row = strays.arg_true()[0]
             line = table.select(LINE).collect().item(row, 0)

@@ -75,11 +75,11 @@ class Layout:
         if self.headings[0].upper() == marks[0]:
             return as_text(first).str.to_uppercase() == marks[1]
         place = self.find("Row", "spot.r", "Spot") or self.headings[0]
-        wanted = pl.col(place).is_not_null() if place in numeric else pl.col(place).str.strip_chars() != ""
+        wanted = pl.col(place).is_not_null() if place in numeric else as_text(pl.col(place)) != ""
         if place == self.headings[0] and place not in numeric:  # a closing remark fills that cell alone
             wanted &= first.str.contains(r"^\s*\d") | pl.col(self.headings[1]).is_not_null()
         if self.headings[0] not in numeric:
-            wanted &= ~first.is_in(["Total", "TOTAL", "Sum", "Mean", "Average"]).fill_null(False)
+            wanted &= ~as_text(first).is_in(["Total", "TOTAL", "Sum", "Mean", "Average"])
         return wanted
 
     def _scan(self, paths: Sequence[Path], skipped: int, numeric: Sequence[str], **more: Any) -> pl.LazyFrame:
@@ -88,8 +88,8 @@ class Layout:
             has_header=False,
             skip_lines=skipped,
             separator=self.separator,
-            # Agilent quotes nothing, and has stray quote marks in its descriptions.
-            quote_char=None if self.format in (AGILENT, SMD) and self.separator == "\t" else '"',
+            # Scanners escape no quote mark (5"-nucleotidase), and two of them would swallow the rows between.
+            quote_char=None if self.separator == "\t" else '"',
             schema=dict.fromkeys(self.headings, pl.String()) | dict.fromkeys(numeric, pl.Float64()),
             truncate_ragged_lines=True,
             glob=False,

@@ -12,6 +12,7 @@ import polars as pl
 
 from analysis.dataset import Floats
 from analysis.errors import InputError
+from analysis.formats.cells import NUMBER_LIKE
 from analysis.formats.decimals import decimal_mark
 from analysis.formats.report import ReadError
 from analysis.spots.array import as_numbers, as_text, finite_or_missing, fold
@@ -133,12 +134,19 @@ def _decimal(name: str, rows: list[list[str]]) -> str:
 
 
 def _is_cut_short(path: Path, separator: str) -> bool:
-    """The last line has no end, and fewer cells than any of those before it."""
+    """The last line is a spot's, and stops before numbers that those above it have, or has no end."""
     with path.open("rb") as stream:
         stream.seek(max(path.stat().st_size - 20_000, 0))
-        *lines, last = stream.read().split(b"\n")
-    widths = [line.count(separator.encode()) for line in lines[-3:] if line.strip()]
-    return bool(last.strip(b"\x1a \r")) and last.count(separator.encode()) < min(widths, default=0)
+        tail = stream.read().decode(errors="replace").rstrip("\x1a \r")
+    lines = [*filter(str.strip, tail.split("\n"))][-4:] or [""]
+    # Between tabs a quote mark may be stray; elsewhere it guards a separator.
+    *above, last = (line.split("\t") if separator == "\t" else split(line, separator) for line in lines)
+    if not above or len(last) >= min(map(len, above)):
+        return False
+    if not tail.endswith("\n"):
+        return True
+    is_spot = last[0] == above[-1][0] or last[0].strip('"').isdecimal()
+    return is_spot and any(NUMBER_LIKE.fullmatch(cell.strip()) for cell in above[-1][len(last) :])
 
 
 def _remarks(rows: list[list[str]]) -> Iterator[tuple[str, str]]:

@@ -29,6 +29,8 @@ SAVINGS = {
     "thousands": lambda text: re.sub(r"\t(\d+)(\d{3})\b", r"\t\1.\2", text.replace("0.81", "0,81")).encode(),
     "a total": lambda text: (text + "Total" + "\t99" * 15 + "\n").encode(),
     "a short first row": lambda text: text.replace("\t0.81\t0\n", "\t0.81\n", 1).encode(),
+    "stray quotes": lambda text: re.sub(r"gene ([39])\t", r'"\1"-nucleotidase"\t', text).encode(),
+    "quoted cells": lambda text: re.sub(r"(?m)(?<=\t)(\w+)(?=\t|$)|^(\d+)(?=\t)", r'"\g<0>"', text).encode(),
     "padded numbers": lambda text: text.replace("\t50\t", "\t 50 \t").encode(),
     "title and empty rows": lambda text: ("Slide 7\n\n" + text.replace("\n1\t3", "\n\n\t\t\n1\t3")).encode(),
     "lower case": lambda text: text.lower().encode(),
@@ -124,12 +126,13 @@ def test_large_files_come_out_of_a_zip_whole(tmp_path):
     [
         (lambda text: text.replace("\t50\t", "\tfifty\t", 1), "line 7: “fifty” under “B635 Median”"),
         (lambda text: text[:-30], "cut short after 24 spots"),
+        (lambda text: text[:-30] + "\r\n\r\n", "cut short after 24 spots"),
         (lambda text: text[: text.index("\n1\t1")], "no spots"),
         (lambda text: text[:40], "no row of headings"),
         (lambda text: "", "is empty"),
         (lambda text: text.replace("F532 Mean", "Other"), "one colour"),
         (lambda text: text.replace("B532 Median", "Other"), "no column “B532 Median”"),
-        (lambda text: text.replace("gene 3\t", '"gene 3\t'), "quote mark"),
+        (lambda text: text.replace("gene 3\t", '"gene 3\t').replace("\t", ","), "quote mark"),
     ],
 )
 def test_a_spoiled_file_among_sound_ones_is_refused_with_the_cause(tmp_path, spoil, message):
@@ -137,6 +140,14 @@ def test_a_spoiled_file_among_sound_ones_is_refused_with_the_cause(tmp_path, spo
     written(paths[1], spoil(paths[1].read_text()))
     with pytest.raises(InputError, match=f"b.gpr.*{message}"):
         read(tmp_path, *paths)
+
+
+@pytest.mark.parametrize("separator", ["\t", ","])
+def test_a_last_spot_that_only_lacks_its_description_is_whole(tmp_path, separator):
+    given = columns() | {"Description": ['"a kinase, 1, putative"'] * 23 + [""]}
+    path = write_gpr(tmp_path / "a.gpr", given)
+    written(path, path.read_text().replace("\t\n", "\n").replace("\t", separator))
+    assert retrieved(tmp_path, path).dataset.genes.ids == given["ID"]
 
 
 def test_a_matrix_is_no_scanner_file(tmp_path):
