@@ -72,6 +72,10 @@ class Candidate:
         return bool((self.numbers % 1 == 0).all())
 
     @property
+    def holds_categories(self) -> bool:
+        return self.is_text and 5 * len(set(self.cells)) <= len(self.cells)
+
+    @property
     def counts_rows(self) -> bool:
         """Whether the cells run 0, 1, 2 … or 1, 2, 3 …, as far as the sample's first rows show."""
         first = self.cells[:FEWEST_ROWS_TO_JUDGE]

@@ -119,18 +119,30 @@ def _choose_id(columns: list[Candidate], layout: Layout) -> None:
     before_text = free[: free.index(texts[0])] if texts else []
     numbered = before_text and all(column.is_headed(headings.ROW_NUMBER) for column in before_text)
     from_gtex = [column.name for column in free[:3]] == ["id", "Name", "Description"]
-    if first.counts_rows and (numbered or from_gtex):
+    before_entrez = first.is_headed(headings.ROW_NUMBER) and any(map(_is_headed_as_id, free[1:2]))
+    if first.counts_rows and (numbered or from_gtex or before_entrez):
         first.take("ignored", "numbers the rows")
         _choose_id(columns, layout)
     elif numbered and texts[0] in named and _were_row_numbers(first):
         first.take("annotation", "numbers the rows")
         _choose_id(columns, layout)
-    elif named and (first.is_headed(headings.DESCRIPTION) or first.is_headed(headings.PLACE)):
+    elif named and _describes_genes(first, named[0]):
         named[0].take("id", "is headed as an id")
     elif texts and (first.holds_calls or _holds_measurements(first, named)):
         (named or texts)[0].take("id", "is the first column of names")
     else:
         first.take("id", "is the first column")
+
+
+def _is_headed_as_id(column: Candidate) -> bool:
+    return bool(headings.ID_HEADING.search(column.name)) and column.is_headed(headings.ATTRIBUTE)
+
+
+def _describes_genes(column: Candidate, ids: Candidate) -> bool:
+    """As a description or a chromosome does, or a few words that repeat: a biotype, a module."""
+    if column.is_headed(headings.DESCRIPTION) or column.is_headed(headings.PLACE):
+        return True
+    return column.holds_categories and not (ids.holds_categories or headings.ID_HEADING.search(column.name))
 
 
 def _were_row_numbers(column: Candidate) -> bool:

@@ -23,6 +23,7 @@ _KINDS = [
         rb"##gff-version|#!genome-build|!gaf-version|format-version: 1|([^\t\n]*\t){8}gene_id \"",
         "a genome or ontology annotation, with no measurements. Upload a table of genes by samples.",
     ),
+    (rb"!gp(ad?|i)-version", "a GPAD or GPI file of the Gene Ontology. Upload a table of genes by samples."),
     (rb"%%MatrixMarket", f"a sparse Matrix Market file, without gene or sample names. {_EXPORT}"),
     (rb"%PDF-", f"a PDF document. {_TABLE}"),
     (_IMAGE, f"an image. A scan goes with its scanner file, as a two-colour array. {_TABLE}"),

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from analysis.errors import InputError
-from analysis.formats.table import Table
+from analysis.formats.table import GEO_COUNTS, Table
 
 _CLERICAL = re.compile(r"contact|protocol|date|status|supplementary|relation|data_|geo_accession|taxid")
 _ALWAYS_KEPT = re.compile(r"title|source_name|characteristics")
@@ -29,9 +29,8 @@ def matrix_format(table: Table, has_rows: bool) -> str:
         )
     if not has_rows:
         raise InputError(
-            f"{table.name} describes the samples, but its table is empty, as is usual for RNA-seq. GEO keeps "
-            "the counts on the series' page, under “Supplementary file” or “Download RNA-seq counts”. "
-            "Upload that table, and this file as its sample sheet."
+            f"{table.name} describes the samples, but its table is empty, as is usual for RNA-seq. "
+            f"{GEO_COUNTS}. Upload that table, and this file as its sample sheet."
         )
     return "GEO series matrix" if "series_matrix" in table.preamble[-1].cells[0] else "GEO DataSet (SOFT)"
 

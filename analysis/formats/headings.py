@@ -15,7 +15,7 @@ def words_of(heading: str) -> str:
 
 ID_HEADING = _any_of(
     r"^(gene|probe|transcript|protein|feature|sample|row|time|name|clone|locus|spot|tag|mirna)s?(?![^a-z]*\d)",
-    r"symbol|accession|ensembl|entrez|identifier|id$|^id[\W_]|orf$",
+    r"symbol|accession|ensembl|entrez|identifier|(?<!o)id$|^id[\W_]|orf$",
 )
 
 # The patterns below are matched against the whole of `words_of(heading)`.
@@ -29,9 +29,9 @@ ATTRIBUTE = _any_of(
     r"(.* )?(entrez|ncbi|locus ?link|hgnc|omim|mgi|unigene|refseq|pubmed|taxon)( ?gene)?( ?(id|acc)s?)?",
     r"(gene|probe|probe ?set|transcript|clone|spot|feature|tax|protein|cluster|su|lu|u|g)? ?ids?",
     r"(gene ?)?(symbol|name|description|title|bio ?type)s?|genes?|orf|accession|alias|notes?|comments?",
-    r"(gene|transcript|tx|exon|exonic|cds|eff|effective|feature|union|protein|sequence)"
-    r" ?(length|len|size)( bp)?",
-    r"length( k?bp?)?|gc( ?(content|percent|pct))?|(percentage gene gc|mol weight).*|mw( k ?da)?",
+    r"((total|merged) )?((gene|transcript|tx|exon|exonic|cds|eff|effective|feature|union|protein|sequence)"
+    r" ?(length|len|size)|length|size(?= ))( (k?bp?|nt|aa))?",
+    r"gc( ?(content|percent|pct))?|(percentage gene gc|mol weight).*|mw( k ?da)?",
     r"(n|num|number of|no of) (.* )?(sequences|peptides|proteins|exons|probes|transcripts)|.* ids",
 )
 # The same, but "Start" or "Block 2" could name a sample, so the cells must be whole numbers too.
@@ -39,8 +39,11 @@ WHOLE_ATTRIBUTE = _any_of(
     r"((gene|tx|cds|chrom|chr|transcript|probe) ?)?(start|end|stop)( ?(pos|position))?( bp)?",
     r"pos|position|tss|coordinate|width|len|size|gi|rank|order|index|row|col|column|block|flags?",
     r"(spot|row|probe|feature|clone)( ?(number|no|num))?|cluster|module|partition|group|(unique )?peptides",
+    r"copies|distance|weight|control type|probe uid",
 )
-_CORNER = _any_of(ATTRIBUTE.pattern, r".* ref|(probe ?(set)?|reporter)s?( (name|identifier))?")
+# Of the headings here, those that name samples too: initials, a germinal centre, a frontal cortex.
+ALSO_A_SAMPLE = _any_of(r"gc|mw|ids?|gi|cv|col|pos|(?!.*log)(.* )?fc( .*)?")
+_CORNER = _any_of(ATTRIBUTE.pattern, r".* (ref|id)|(probe ?(set)?|reporter)s?( (name|identifier))?")
 P_VALUE = _any_of(r"(.* )?p ?val(ue)?s?( .*)?")
 # MAS5's comparisons: their NC is "no change", not "no call".
 CHANGE_CALL = _any_of(r"(.* )?(change|diff call)")
@@ -55,6 +58,7 @@ TEST_RESULT = _any_of(
 CONTRAST = _any_of(
     r"(.* )?((log ?(2|10)? ?)?fold ?change|log ?(2|10)? ?fc|l2?fc|fc(?! ?\d))( .*)?",
     r"(.* )?(mean|average|avg|median)( .*)?|sd|sem|std|cv|sum|total|min|max|(log ?2? ?)?ratio",
+    r"row ?(sum|mean|var)s?",
 )
 # Statistics only in the company of others: samples are called A, B, C … too.
 SHORT_STATISTIC = _any_of(r"[tbfzpqk]|lr|se|df|stat|score|z score|lods|diff|difference|significant")
@@ -66,7 +70,7 @@ SAMPLE_ATTRIBUTE = _any_of(r"age|sex|batch|group|class|label|cluster|time|day|do
 SAMPLE_TRAIT = _any_of(
     SAMPLE_ATTRIBUTE.pattern,
     r"tissue|organ(ism)?|species|strain|genotype|gender|treatment|condition|platform|units?",
-    r"(cell|sample) ?(type|line)",
+    r"(cell|sample) ?(type|line)|time ?point",
 )
 
 # These are matched against the start of a name as it is.

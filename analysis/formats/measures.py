@@ -13,12 +13,12 @@ from analysis.wording import quoted
 _MEASURES = (
     "lfq intensity",
     "(?:raw |read |expected )?counts?|readcounts?|(?:raw |num )?reads",
-    "(?:avg )?signal",
+    "(?:avg )?signal|beta value",
     "tpm",
     "[fr]pkm",
     "norm(?:ali[sz]ed)? counts?|cpm",
     "(?:reporter )?intensity(?: corrected)?|abundances?",
-    "norm(?:ali[sz]ed)?|vst|rlog",
+    "norm(?:ali[sz]ed)?|vst|rlog|log2",
 )
 _LAST_RAW = 2  # columns that bear a sample's name alone go before the later measures
 _ANY = "|".join(_MEASURES)
@@ -56,7 +56,7 @@ def _witnesses(
     if all(map(_REPLICATE.fullmatch, samples)):  # "signal 1" beside "control 1"
         return [column for column in others if any(column in each for each in families.values())]
     if _rank(measure) == len(_MEASURES) - 1:  # "norm liver" beside "tumour liver"
-        return [column for column in others if column.words in samples]
+        return [column for column in others if column.words.removesuffix(" raw") in samples]
     stems = samples | {column.words for column in family}  # "liver count" beside "liver count 2"
     return [c for c in others if not ((found := _REPLICATED.fullmatch(c.words)) and found[1] in stems)]
 

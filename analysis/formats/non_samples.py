@@ -9,24 +9,23 @@ from analysis.formats import headings
 from analysis.formats.candidate import FEWEST_ROWS_TO_JUDGE, Candidate, undecided
 
 _MEAN = re.compile(r"\b(mean|average|avg)\b")
-_ERROR_BAR = re.compile(r"\b(sd|se|sem|std|stderr)\b")
+_ERROR_BAR = re.compile(r"\b(sd|se|sem|std|stderr|detection)\b")
 _MOST_COMPARED = 24
 
 
 def set_aside_by_name(columns: list[Candidate]) -> None:
     statistic = "is headed as a statistic, not a sample"
-    for column in undecided(columns):
+    free = _without_namesakes(undecided(columns))
+    for column in free:
         if column.is_headed(headings.ATTRIBUTE) or (
             column.is_headed(headings.WHOLE_ATTRIBUTE) and column.is_whole
         ):
             column.take("annotation", "is headed as a property of the gene, not a sample")
         elif column.is_headed(headings.TEST_RESULT):
             column.take("annotation", statistic)
-    means = {_MEAN.sub("", c.words) for c in undecided(columns) if _MEAN.search(c.words)}
-    for column in undecided(columns) if means else []:
-        if _ERROR_BAR.search(column.words) and _ERROR_BAR.sub("", column.words) in means:
-            column.take("annotation", statistic)
-    contrasts = [column for column in undecided(columns) if column.is_headed(headings.CONTRAST)]
+    for column in _error_bars(undecided(free)):
+        column.take("annotation", statistic)
+    contrasts = [column for column in undecided(free) if column.is_headed(headings.CONTRAST)]
     samples = [
         c
         for c in undecided(columns)
@@ -42,6 +41,51 @@ def set_aside_by_name(columns: list[Candidate]) -> None:
     for column in [] if lettered else short + short[::-1]:
         if any(other.reason == statistic for other in columns[max(column.index - 1, 0) : column.index + 2]):
             column.take("annotation", statistic)
+
+
+def _without_namesakes(free: list[Candidate]) -> list[Candidate]:
+    """Leaves out the samples that only share a name with something else, such as GC or MW."""
+    doubtful = [column for column in free if column.is_headed(headings.ALSO_A_SAMPLE)]
+    if not doubtful:
+        return free
+    known = (headings.ALSO_A_SAMPLE, headings.ATTRIBUTE, headings.TEST_RESULT, headings.CONTRAST)
+    samples = [c for c in free if not any(map(c.is_headed, known))]
+    middle = samples[len(samples) // 2 :][:4]
+    namesakes = {c for c in doubtful if any(_passes_for(c, sample) for sample in middle)}
+    return [column for column in free if column not in namesakes]
+
+
+def _passes_for(column: Candidate, sample: Candidate) -> bool:
+    """Levels must also rise and fall together. Ratios need not, so a fold change would pass for any."""
+    complete = ~np.isnan(column.by_row + sample.by_row)
+    if complete.sum() < FEWEST_ROWS_TO_JUDGE or _unlikeness(column, sample) > 0.3:
+        return False
+    if np.quantile(sample.numbers, 0.75) > 4:
+        return bool(_rank_correlations(column.by_row[complete], sample.by_row[complete])[0, 1] > 0.7)
+    return not (column.is_whole or column.is_headed(headings.CONTRAST))
+
+
+def _unlikeness(first: Candidate, second: Candidate) -> float:
+    """The largest gap between two columns' distributions, from 0 to 1: the Kolmogorov-Smirnov distance."""
+    both = np.concatenate([first.numbers, second.numbers])
+    ours, theirs = (np.sort(c.numbers).searchsorted(both) / max(len(c.numbers), 1) for c in (first, second))
+    return float(np.abs(ours - theirs).max(initial=0))
+
+
+def _error_bars(free: list[Candidate]) -> list[Candidate]:
+    """“wt SD” beside “wt mean”; or beside “wt”, if its numbers are of another kind."""
+    bars = {c: _without(_ERROR_BAR, c) for c in free if _ERROR_BAR.search(c.words)}
+    means = {_without(_MEAN, column) for column in free if bars and _MEAN.search(column.words)}
+    named = {column.words: column for column in free}
+    return [
+        column
+        for column, rest in bars.items()
+        if rest in means or (rest in named and _unlikeness(column, named[rest]) > 0.5)
+    ]
+
+
+def _without(word: re.Pattern[str], column: Candidate) -> str:
+    return " ".join(word.sub("", column.words).split())
 
 
 def set_aside_by_content(columns: list[Candidate]) -> None:
@@ -94,10 +138,13 @@ def _is_sum_or_mean(own: Floats, others: Floats) -> bool:
 
 def _ignores_gene_levels(own: Floats, others: Floats) -> bool:
     """In any sample a gene's level is much what it is in the others. Log ratios have no levels."""
-    ranks = np.array([np.searchsorted(np.sort(cells), cells) for cells in (own, *others.T)])
-    with np.errstate(all="ignore"):  # a constant column has no correlation
-        alike = np.corrcoef(ranks)
+    alike = _rank_correlations(own, *others.T)
     return bool(np.median(alike[2:, 1]) > 0.8 and np.max(alike[0, 1:]) < 0.45)
+
+
+def _rank_correlations(*columns: Floats) -> Floats:
+    with np.errstate(all="ignore"):  # a constant column has no correlation
+        return np.corrcoef([np.searchsorted(np.sort(cells), cells) for cells in columns])
 
 
 def _is_whole_table(free: list[Candidate], column: Candidate) -> bool:

@@ -13,13 +13,13 @@ import polars as pl
 from analysis.compute import in_parallel
 from analysis.dataset import Axis
 from analysis.errors import InputError
-from analysis.formats.cells import NUMBER_LIKE
+from analysis.formats.cells import MISSING, NUMBER_LIKE
 from analysis.formats.layout import Layout, headerless
 from analysis.formats.matrix import Genes, Matrix, read_matrix
 from analysis.formats.options import ReadOptions
 from analysis.formats.recognition import find_layout
 from analysis.formats.report import ReadError, Report
-from analysis.formats.table import Table
+from analysis.formats.table import Record, Table
 from analysis.limits import Limits
 from analysis.scale import Scale
 from analysis.wording import listed, quoted
@@ -36,7 +36,8 @@ _PROGRAMS = {
     "ID_REF": ("GEO sample", "VALUE"),
 }
 _ENDINGS = re.compile(
-    r"([._-]*(ReadsPerGene|out|tab|htseq|counts?|quant|genes|isoforms|results|abundance|rna_seq|augmented_star_gene|fpkm_tracking|sf|txt|tsv|csv))+$",
+    r"([._-]*(ReadsPerGene|(?<![a-z])(out|tab(ular)?|htseq|(feature|htseq|gene|read|raw)?counts?|quant|genes"
+    r"|isoforms|results|abundance|rna_seq|(augmented_)?star_gene|fpkm_tracking|sf|txt|tsv|csv)))+$",
     re.IGNORECASE,
 )
 
@@ -53,10 +54,13 @@ def find_samples(tables: list[Table], options: ReadOptions) -> list[SampleFile]:
     if model := next((file.table for file in found if file and file.layout.format == HTSEQ), None):
         found = [file or _counted_like(model, table) for file, table in zip(found, tables, strict=True)]
     known = list(filter(None, found))
-    if len(known) > 1 or not _are_alike(tables):
+    if len(known) > 1:
         return known
-    pairs = zip(found, tables, strict=True)
-    return [file or SampleFile(table, find_layout(table, options)) for file, table in pairs]
+    longest = max((table.line_count for table in tables), default=0)
+    without_sheets = [table for table in tables if 2 * table.line_count > longest]
+    recognised = {file.table: file for file in known}
+    alike = next(filter(_are_alike, (tables, without_sheets)), recognised)
+    return [recognised.get(table) or SampleFile(table, find_layout(table, options)) for table in alike]
 
 
 def _recognise(table: Table) -> SampleFile | None:
@@ -84,12 +88,22 @@ def _counted_like(model: Table, table: Table) -> SampleFile | None:
 
 
 def _are_alike(tables: list[Table]) -> bool:
-    headers = [table.head[0].cells for table in tables]
-    return len(tables) > 1 and (
-        all(len(table.head[-1].cells) == 2 for table in tables)
-        or all(header[0] == "Geneid" and len(header) == 7 for header in headers)  # featureCounts
-        or (len(tables) > 2 and all(header == headers[0] for header in headers))
+    """Under one header, whose last cell may name the sample; or with the same genes and kinds of columns."""
+    if len(tables) < 2 or not all(any(_numeric(table.head[-1])[1:]) for table in tables):
+        return False
+    lasts = [table.head[-1] for table in tables]
+    headers = {tuple(table.head[0].cells[:-1]) for table in tables}
+    return (
+        all(len(last.cells) == 2 for last in lasts)
+        or (len(headers) == 1 and len(tables[0].head[0].cells) == len(lasts[0].cells))
+        or (len(tables) > 2 and len({(last.cells[0], *_numeric(last)) for last in lasts}) == 1)
     )
+
+
+def _numeric(record: Record) -> list[bool]:
+    return [
+        cell.lower() in MISSING or bool(NUMBER_LIKE.fullmatch(cell)) for cell in map(str.strip, record.cells)
+    ]
 
 
 def read_samples(files: list[SampleFile], options: ReadOptions, limits: Limits, report: Report) -> Matrix:
@@ -107,8 +121,9 @@ def read_samples(files: list[SampleFile], options: ReadOptions, limits: Limits, 
             samples = _choose_strand(samples, report)
     if len(samples[0].arrays) > 1:
         raise ReadError(
-            f"Each file has the columns {listed(list(samples[0].arrays.ids))}. If a file is one sample, "
-            "choose one array column. Otherwise upload each as a dataset of its own.",
+            f"{files[0].table.name} has the columns {listed(list(samples[0].arrays.ids))}. "
+            "If each file is one sample, choose one array column. "
+            "A second matrix is uploaded as a dataset of its own; they can be combined.",
             "array_columns",
         )
     report.scale = Scale.COUNT if report.format.endswith(" counts") and not options.array_columns else None
@@ -198,11 +213,11 @@ def _join_samples(files: Sequence[str], samples: list[Matrix], limits: Limits, r
 
 
 def _sample_names(files: Sequence[str]) -> list[str]:
-    """A sample is named by its file, or by its folder where the files' names say nothing."""
+    """A sample is named by its file, or by a folder where the files' names say nothing."""
     paths = [PurePosixPath(name) for name in files]
-    stems = [_ENDINGS.sub("", path.name) for path in paths]
-    folders = [path.parent.name for path in paths]
-    for names in (stems, folders, [path.stem for path in paths]):
+    levels = zip(*(reversed(path.parts) for path in paths), strict=False)
+    bare = ([_ENDINGS.sub("", name) for name in level] for level in levels)
+    for names in (*bare, [path.stem for path in paths]):
         if all(names) and len(set(names)) == len(names):
             return names
     return list(files)

@@ -127,7 +127,8 @@ def _read_main(parts: _Parts, options: ReadOptions, limits: Limits, report: Repo
     samples = per_sample.find_samples(parts.tables, options)
     taken = {sample.table for sample in samples}
     others = [table for table in parts.tables if table not in taken]
-    others.sort(key=lambda table: (table.head[0].cells[0] == "GID", table.path.stat().st_size))
+    if len(others) > 1:
+        others.sort(key=lambda table: (table.head[0].cells[0] == "GID", _matrix_likeness(table)))
     # Beside a text file, a workbook is the matrix only if the text is too short to be one.
     books = list(parts.workbooks)
     if (
@@ -147,6 +148,13 @@ def _read_main(parts: _Parts, options: ReadOptions, limits: Limits, report: Repo
         else:
             parts.sheets.append((table.name, table_sheet(table, limits)))
     return matrix
+
+
+def _matrix_likeness(table: Table) -> float:
+    """How many numbers a table holds, times their share: a sheet of descriptions may be the larger file."""
+    rows = [cells[1:] for cells in table.spread(table.head[0], 30)]
+    numbers = sum(bool(NUMBER_LIKE.fullmatch(cell.strip())) for row in rows for cell in row)
+    return numbers**2 * table.line_count / max(1, len(rows) * sum(map(len, rows)))
 
 
 def _read_workbook(

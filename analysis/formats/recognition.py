@@ -55,7 +55,7 @@ def find_layout(table: Table, options: ReadOptions) -> Layout:
         return find_layout(table, options.model_copy(update={"header_line": line}))
     layout = Layout(_kind(table), names, header)
     if below and lacks_first_heading(names, below):
-        if ID_HEADING.search(names[0]) and all(NUMBER_LIKE.fullmatch(row[1]) for row in below if row[1:]):
+        if _heads_the_ids(names, below):
             raise InputError(
                 f"{table.place(header.line)}: the header has {len(names)} cells, but the rows below have "
                 f"{len(names) + 1}. Give every column a name."
@@ -66,6 +66,15 @@ def find_layout(table: Table, options: ReadOptions) -> Layout:
         join_tiers(table, layout)
     layout.top = _array_rows(table, layout, below, missing_words(options))
     return layout
+
+
+def _heads_the_ids(names: list[str], below: list[list[str]]) -> bool:
+    """Whether a short header's first cell belongs over the row names, so that a sample's name is lacking."""
+    if not ID_HEADING.search(names[0]) or any(map(ID_HEADING.search, names[1:2])):  # sampleA, sampleB
+        return False
+    labels, cells = [row[0] for row in below], [row[1] for row in below if row[1:]]
+    from_r = labels[:3] == ["1", "2", "3"] or ("entrez" in names[0].lower() and not labels[0].isdecimal())
+    return all(map(NUMBER_LIKE.fullmatch, cells)) and not (from_r and all(map(str.isdecimal, cells)))
 
 
 def _kind(table: Table) -> str:
@@ -90,6 +99,9 @@ def _array_rows(
         words = {cell for cell in cells if cell.lower() not in missing}
         if label(record) in ARRAY_ROWS or (label(record) == "AID" and any("ARRY" in w for w in words)):
             return True
+        trait = words_of(record.cells[0][:200].partition("(")[0])
+        if words and trait != "rep" and SAMPLE_TRAIT.fullmatch(trait):  # rep is a gene too
+            return True
         last = {cell.strip() for cell in record.cells[len(layout.names) // 2 :]} & words
         full = 4 * record.filled >= 3 * len(layout.names) - 4 and record.cells[-1].strip() in words
         if not (last and full) or any(map(NUMBER_LIKE.fullmatch, words)):
@@ -97,12 +109,12 @@ def _array_rows(
         # A gene may have a name and then no values, or one word such as "n.d." in place of each.
         name, genes = record.cells[0], [row for row in below if any(map(_is_number, row))]
         for_values = words & {cell.strip() for cell in _over_numbers(record.cells, genes[:9], missing)}
-        if for_values and all(map(_NO_VALUE.fullmatch, for_values)):
+        absent = set(filter(_NO_VALUE.fullmatch, for_values))
+        if absent and (absent == for_values or _is_numbered_alike(name, genes)):
             return False
-        if is_corner(name) or SAMPLE_TRAIT.fullmatch(words_of(name[:200])):
-            return True
-        varied = len(for_values) > 1 or (len(words) > 1 and _heads_calls(record.cells, genes))
-        return varied and not _is_numbered_alike(name, genes)
+        return (
+            is_corner(name) or len(for_values) > 1 or (len(words) > 1 and _heads_calls(record.cells, genes))
+        )
 
     rows: list[Record] = []
     if layout.first_array:
@@ -167,7 +179,9 @@ def _is_a_row_of_values(table: Table, header: Record, below: list[list[str]], op
     if not any(cells[i] for i in numeric) or usual_width(below) > len(header.cells):
         return False
     if words := set(filterfalse(NUMBER_LIKE.fullmatch, names)):
-        return len(words) == 1 and _is_numbered_alike(corner, below)  # a gene with "n.d." for a value
+        # A gene with "n.d." for a value, but not V1 beside V2.
+        is_gene = _is_numbered_alike(corner, below) and not _is_numbered_alike(corner, [[*words]])
+        return len(words) == 1 and is_gene
     if _heads_calls(header.cells, below):
         return False
     like_an_id = _shape(corner) in {_shape(row[0].strip()) for row in below} and "9" in _shape(corner)

@@ -9,8 +9,10 @@ from analysis.dataset import Floats
 from analysis.formats.cells import is_sentence
 
 _ANYWHERE = (
-    r"^(?:(?:__)?(?:no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)"
-    r"|N_(?:unmapped|multimapping|noFeature|ambiguous)|(?i:(?:grand )?totals?:?))$"
+    r"^(?:(?:X?__)?(?:no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)"  # HTSeq
+    r"|_(?:ambiguous\w*|empty|lowaqual|notaligned)"  # DEXSeq
+    r"|N_(?:unmapped|multimapping|noFeature|ambiguous)|!\w+_table_end"  # STAR, GEO
+    r"|(?i:(?:grand )?totals?:?|library size|total (?:reads|counts)))$"
 )
 # Only under the last gene, and never MAX or sd, which are genes.
 _STATISTIC = re.compile(r"(?:(?i:sum|mean|average|median|st(?:d|andard)?\.? ?dev(?:iation)?)|SD|SEM):?")

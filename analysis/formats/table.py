@@ -24,6 +24,9 @@ _ALIGNED = "  "  # columns stand two or more spaces apart, so a name may hold on
 _LONGEST_PREAMBLE = 200 << 20
 _MOST_PASSED_LINES = 2_000_000
 MOST_LINES_IN_A_CELL = 100
+GEO_COUNTS = (
+    "GEO keeps the counts on the series' page, under “Supplementary file” or “Download RNA-seq counts”"
+)
 _REMARK = re.compile(rb'\s*$|```|"?(#|![A-Za-z]+_|\^[A-Za-z]+\b)')
 
 
@@ -74,6 +77,10 @@ class Table:
     def head(self) -> list[Record]:
         """The first rows after the preamble."""
         head = first_rows(self.records(self.preamble[-1] if self.preamble else START), 50)
+        if not head and self.preamble and self.preamble[0].cells[0].startswith("^"):
+            raise InputError(
+                f"{self.name} is a GEO record without a table, as is usual for RNA-seq. {GEO_COUNTS}."
+            )
         if not head:
             raise InputError(f"{self.name} {'holds only comments' if self.preamble else 'is empty'}.")
         return head
@@ -224,7 +231,8 @@ def _separator(table: Table) -> str:
         taken = stream.read(table.head[-1].end - stream.tell()).decode()
     lines = [line[:5000] for line in taken.split("\n") if line.strip()][-20:]
     scores = {mark: _fit(replace(table, separator=mark), lines) for mark in (";", ",", "|", " ", _ALIGNED)}
-    marked = max(";,|", key=scores.__getitem__)
+    # Cells that list many numbers (exons' starts, say) cut no two lines alike.
+    marked = max(";,|", key=lambda mark: (4 * scores[mark][1] > 3 * len(lines), scores[mark]))
     spaced = max((" ", _ALIGNED), key=lambda mark: scores[mark][::-1])
     (numbers, evenness), (spaced_numbers, spaced_evenness) = scores[marked], scores[spaced]
     if spaced_evenness > evenness and (spaced_numbers > 2 * numbers or not evenness):

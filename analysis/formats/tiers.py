@@ -48,7 +48,9 @@ def _is_lower_tier(header: Record, row: Record) -> bool:
     words = [cell.strip() for cell in row.cells[1:] if cell.strip().lower() not in MISSING]
     if not is_corner(row.cells[0]) or len(set(words)) < 2:
         return False
-    numbered = bool(_under_gaps(header, row)) and not row.cells[0].strip()
+    # Replicates and times are whole numbers, or come again in each group, unlike a nameless gene's values.
+    labels = "." not in "".join(words) or len(set(words)) < len(words)
+    numbered = labels and bool(_under_gaps(header, row)) and not row.cells[0].strip()
     return numbered or not any(map(NUMBER_LIKE.fullmatch, words))
 
 

@@ -3,6 +3,7 @@
 import bz2
 import io
 import lzma
+import os
 import re
 import tarfile
 import zipfile
@@ -65,7 +66,8 @@ class Upload:
             self.limits.check_upload(sum(path.stat().st_size for path in paths))
             # Tools such as salmon give every sample's file the same name, in a folder of its own.
             alike = len({path.name for path in paths}) < len(paths)
-            given = [_file(f"{p.parent.name}/{p.name}" if alike else p.name, p) for p in paths]
+            root = os.path.commonpath([path.absolute().parent for path in paths])
+            given = [_file(os.path.relpath(path, root) if alike else path.name, path) for path in paths]
         except OSError as error:
             raise InputError(f"{error.filename} cannot be read: {error.strerror}.") from None
         files = [inner for file in given for inner in self._unpack(file, _DEEPEST)]

@@ -77,11 +77,15 @@ def _upright(axis: Axis, sheet: Sheet) -> Sheet:
         if not is_matrix:
             header, *rows = zip(sheet.columns, *sheet.rows, strict=True)
             return Sheet(columns=tuple(distinct_names(header)), rows=tuple(rows))
-    first = sheet.columns[0]
-    if named == {first} and first not in _pair(axis.ids, sheet.column(first), {}):
+    if len(named) == 1 and _stands_among_names(axis, sheet, *named):
         headings = tuple(f"Column {number}" for number in range(1, len(sheet.columns) + 1))
         return Sheet(columns=headings, rows=(sheet.columns, *sheet.rows))
     return sheet
+
+
+def _stands_among_names(axis: Axis, sheet: Sheet, heading: str) -> bool:
+    below = _pair(axis.ids, sheet.column(heading), {})
+    return heading not in below and (heading == sheet.columns[0] or bool(below))
 
 
 def _without_path(name: str) -> str:
@@ -96,12 +100,15 @@ def _as_r_would(name: str) -> str:
     return re.sub(r"^x(?=[\d.])", "", re.sub(r"[\W_]", ".", _without_path(name)))
 
 
-def _without_zeros(name: str) -> str:
+def _loosest(name: str) -> str:
+    """Without leading zeros, and without what follows the accession in the name of a file from GEO."""
     spelled = _as_r_would(name)
-    return spelled.lstrip("0") or "0" if spelled.isdecimal() else spelled
+    if spelled.isdecimal():
+        return spelled.lstrip("0") or "0"
+    return spelled.partition(".")[0] if re.match(r"gsm\d+\.", spelled) else spelled
 
 
-_SPELLINGS: tuple[Callable[[str], str], ...] = (str, folded, _without_path, _as_r_would, _without_zeros)
+_SPELLINGS: tuple[Callable[[str], str], ...] = (str, folded, _without_path, _as_r_would, _loosest)
 
 
 def _pair(ids: Iterable[str], names: Iterable[str], pairs: Mapping[str, str]) -> dict[str, str]:
@@ -144,9 +151,9 @@ def _find_names(
         exact = {*labels, *pairs.values()}
         scores = {name: (len(cells & exact),) * 2 for name, cells in sampled.items()}
         if step == 1 or 2 * max(scores.values())[0] < len(sheet.rows[::step]):
-            loose = set(map(_without_zeros, exact))
+            loose = set(map(_loosest, exact))
             for name, cells in sampled.items():
-                scores[name] = (sum(_without_zeros(cell) in loose for cell in cells), scores[name][0])
+                scores[name] = (sum(_loosest(cell) in loose for cell in cells), scores[name][0])
         if any(max(scores.values())):
             return labels, max(columns, key=scores.__getitem__)
     ids = list(dict.fromkeys(axis.ids))

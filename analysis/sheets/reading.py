@@ -16,7 +16,7 @@ from analysis.formats.cls import is_cls, parse_cls
 from analysis.formats.excel import Workbook, is_workbook
 from analysis.formats.layout import commented_header, lacks_first_heading
 from analysis.formats.options import ReadOptions
-from analysis.formats.table import Table, find_header, open_text
+from analysis.formats.table import START, Table, find_header, open_text
 from analysis.formats.text import as_utf8
 from analysis.formats.upload import File, Upload
 from analysis.limits import Limits, in_words
@@ -119,6 +119,16 @@ def table_sheet(table: Table, limits: Limits) -> Sheet:
     ]
     keys = distinct_names(" ".join(names[i].split("\n")) or f"Column {i + 1}" for i, _ in columns)
     return _sheet(table, {key: list(cells) for key, (_, cells) in zip(keys, columns, strict=True)})
+
+
+def unheaded_rows(table: Table, limits: Limits) -> list[list[str]]:
+    """The rows of a table without a header, filled out to the longest."""
+    _check_size(table, 1, limits)
+    records = table.records([START, *table.preamble][-1])
+    rows = [record.cells for record in records if not is_remark(record, 2)]
+    width = max(map(len, rows), default=0)
+    _check_size(table, width, limits)
+    return [[*map(str.strip, row), *[""] * (width - len(row))] for row in rows]
 
 
 def _sheet(table: Table, columns: dict[str, list[str]]) -> Sheet:

@@ -11,6 +11,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from analysis.errors import InputError
+from analysis.formats import read
 from analysis.formats.report import ReadError
 from analysis.formats.upload import Upload
 from analysis.limits import Limits
@@ -322,3 +323,151 @@ def test_a_first_row_that_only_lacks_its_values_does_not_describe_the_arrays(rea
 def test_a_count_file_with_a_gap_among_its_first_genes_is_still_a_sample(reading):
     counts = {"a.counts": "g1\t5\ng2\t7\n", "b.counts": "g1\tNA\ng2\t8\n", "c.counts": "g1\t6\ng2\t9\n"}
     assert_array_equal(reading(zipped(counts)).dataset.values, [[5, np.nan, 6], [7, 8, 9]])
+
+
+@pytest.mark.parametrize("name", ["GC", "MW", "pos", "ID", "patient1_FC"])
+def test_a_sample_that_is_named_like_a_property_is_known_by_its_values(reading, name):
+    sample = RNG.poisson(LEVELS * 2 ** RNG.normal(0, 0.3, ROWS))
+    assert reading(table({name: sample} | COUNTS)).dataset.arrays.ids == [name, *COUNTS]
+    assert reading(table({name: RNG.permutation(sample)} | COUNTS)).dataset.arrays.ids == [*COUNTS]
+
+
+def test_among_log_ratios_initials_are_a_sample_but_a_fold_change_and_gc_content_are_not(reading):
+    ratios = {name: RNG.normal(0, 1, ROWS).round(2) for name in ("AB", "MW", "JK", "FC")}
+    dataset = reading(table(ratios | {"GC": RNG.normal(0.45, 0.07, ROWS).round(2)})).dataset
+    assert dataset.arrays.ids == ["AB", "MW", "JK"]
+
+
+@pytest.mark.parametrize("pattern", ["{} SE", "{}.Detection", "log2_{}"])
+def test_a_further_measure_beside_each_sample_is_no_sample(reading, pattern):
+    beside = {pattern.format(name): RNG.random(ROWS).round(3) for name in COUNTS}
+    assert reading(table(COUNTS | beside)).dataset.arrays.ids == [*COUNTS]
+
+
+def test_samples_on_a_diet_called_sd_are_no_error_bars(reading):
+    assert len(reading(table(COUNTS | named("{} SD"))).dataset.arrays) == 8
+
+
+@pytest.mark.parametrize("heading", ["Length (aa)", "Size (nt)", "totalExonLength", "Copies", "rowSums"])
+def test_further_properties_of_genes_are_known_by_their_headings(reading, heading):
+    tissues = dict(zip(["liver", "lung", "gut", "skin"], COUNTS.values(), strict=True))
+    assert reading(table({heading: RNG.integers(1, 900, ROWS)} | tissues)).dataset.arrays.ids == [*tissues]
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        ["class,0,0,1,1"],
+        ["Time (min),0,7.5,15,30"],
+        ["Batch,1,2,1,2", "Treatment,0,0,salt,salt"],
+        ["V2,a,a,b,b"],
+    ],
+)
+def test_a_row_that_describes_the_samples_may_hold_numbers_or_be_numbered_like_the_genes(reading, top):
+    dataset = reading("\n".join(["gene,w,x,y,z", *top, "V3,1,2,3,4", "V4,5,6,7,8"])).dataset
+    assert dataset.genes.ids == ["V3", "V4"]
+    assert [",".join([name, *cells]) for name, cells in dataset.arrays.annotations.items()] == top
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [("gene,a,b\nrep,1,2\nrho,3,4\n", "rep"), ("gene,a,,b,\n,1.5,2.1,3.3,4.2\n" + GENES, "")],
+)
+def test_a_first_gene_may_be_called_rep_or_nothing(reading, text, first):
+    assert reading(text).dataset.genes.ids[0] == first
+
+
+def test_a_header_may_be_numbered_like_the_genes(reading):
+    dataset = reading("V1,V2\nV3,5\nV4,7\n").dataset
+    assert (dataset.genes.ids, dataset.arrays.ids) == (["V3", "V4"], ["V2"])
+
+
+@pytest.mark.parametrize(
+    "names", [["sampleA", "sampleB"], ["Sample_WT1", "Sample_KO1"], ["thyroid", "liver"]]
+)
+def test_the_first_sample_of_an_r_table_may_be_named_much_as_ids_are(reading, names):
+    assert reading("\t".join(names) + "\nACTB\t1\t2\nMYC\t3\t4\n").dataset.arrays.ids == names
+
+
+@pytest.mark.parametrize("corner", ["", ","])
+def test_entrez_ids_after_rs_row_numbers_are_the_ids(reading, corner):
+    dataset = reading(f"{corner}EntrezGeneID,a,b\n1,60,5,6\n2,7157,7,8\n3,4609,9,0\n").dataset
+    assert (dataset.genes.ids, dataset.arrays.ids) == (["60", "7157", "4609"], ["a", "b"])
+
+
+def test_a_first_column_of_categories_is_not_the_ids(reading):
+    rows = [f"{['blue', 'brown'][n % 2]},G{n},{n}.5,2" for n in range(20)]
+    dataset = reading("\n".join(["Module,Gene,a,b", *rows])).dataset
+    assert (dataset.genes.title, [*dataset.genes.annotations]) == ("Gene", ["Module"])
+
+
+@pytest.mark.parametrize(
+    "label", ["_ambiguous", "X__no_feature", "Library size", '"!series_matrix_table_end"']
+)
+def test_further_rows_that_are_no_genes_are_left_out(reading, label):
+    assert reading(f"gene,a,b,c,d\n{GENES}{label},9,9,9,9\n").dataset.genes.ids == ["ACTB", "TP53", "MYC"]
+
+
+def test_lists_of_exons_do_not_make_a_csv_semicolon_separated(reading):
+    starts = [";".join(map(str, range(100, 100 + count))) for count in (30, 2, 17, 9)]
+    rows = [f"G{n},{cell},{n},7" for n, cell in enumerate(starts)]
+    assert reading("\n".join(["Geneid,Start,a,b", *rows])).dataset.arrays.ids == ["a", "b"]
+
+
+def test_tcgas_second_row_of_headings_tells_the_measures_apart(reading):
+    lines = ["Hybridization REF,A,A,B,B", "miRNA_ID" + ",read_count,reads_per_million_miRNA_mapped" * 2]
+    dataset = reading("\n".join([*lines, "let-7a,10,1.5,30,2.5", "let-7b,20,3.5,40,4.5"])).dataset
+    assert dataset.values.tolist() == [[10, 30], [20, 40]]
+
+
+def test_a_geo_record_without_a_table_says_where_the_counts_are(reading):
+    with pytest.raises(InputError, match=r"GEO record without a table.*Supplementary file"):
+        reading("^SERIES = GSE1\n!Series_title = Heat\n^SAMPLE = GSM1\n!Sample_title = Hot\n")
+
+
+def counted(header, sample):
+    return f"{header}\t{sample}.bam\n" + "".join(
+        f"g{n}\tS{n}\t{900 + n}\t{ord(sample) + n}\n" for n in range(9)
+    )
+
+
+@pytest.mark.parametrize("sheet", [{}, {"design.csv": "sample,diet\na,fed\nb,starved\n"}])
+def test_files_whose_last_heading_names_their_sample_are_one_matrix(reading, sheet):
+    files = {f"{sample}.featureCounts.txt": counted("Geneid\tgene_name\tLength", sample) for sample in "ab"}
+    dataset = reading(zipped(files | sheet)).dataset
+    assert (dataset.arrays.ids, dataset.values[0].tolist()) == (["a", "b"], [97, 98])
+    assert dataset.arrays.annotations == ({"diet": ["fed", "starved"]} if sheet else {})
+
+
+def test_headerless_files_with_the_same_genes_ask_which_column_holds_the_values(reading):
+    files = zipped({f"GSM{n}.txt": f"p1\t{n}.5\tP\t0.01\np2\t{n}\tA\t0.4\n" for n in (1, 2, 3)})
+    with pytest.raises(ReadError, match="If each file is one sample"):
+        reading(files)
+    assert reading(files, array_columns=["@2"]).dataset.values.tolist() == [[1.5, 2.5, 3.5], [1, 2, 3]]
+
+
+@pytest.mark.parametrize("pattern", ["{}.counts", "{}_quant/counts.txt", "{}/htseq/counts.txt"])
+def test_a_sample_keeps_its_whole_name_wherever_that_stands_in_its_path(tmp_path, pattern):
+    paths = [tmp_path / pattern.format(name) for name in ("knockout", "washout")]
+    for path in paths:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("g1\t5\ng2\t7\n")
+    assert read(paths).arrays.ids == ["knockout", "washout"]
+
+
+def test_a_table_of_descriptions_is_not_the_matrix_for_being_the_larger_file(reading):
+    about = "".join(
+        f"{gene},{'a long story ' * 9},{n + 900}\n" for n, gene in enumerate(["ACTB", "TP53", "MYC"])
+    )
+    files = {"genes.csv": "gene,about,exons\n" + about, "values.csv": "gene,a,b,c,d\n" + GENES}
+    dataset = reading(zipped(files)).dataset
+    assert (dataset.shape, [*dataset.genes.annotations]) == ((3, 4), ["about", "exons"])
+
+
+@pytest.mark.parametrize(
+    "sheet", ["fed,GSM1\nfed,GSM2\nstarved,GSM30\n", "id,diet\nGSM1,fed\nGSM2,fed\nGSM30,starved\n"]
+)
+def test_geos_files_match_their_accessions_in_any_column_of_a_sheet(reading, sheet):
+    matrix = "gene,GSM1_a.CEL.gz,GSM2_b.CEL.gz,GSM3_c.CEL.gz,GSM30_d.CEL.gz\n" + GENES
+    described = reading(zipped({"m.csv": matrix, "s.csv": sheet})).dataset.arrays.annotations
+    assert [*described.values()] == [["fed", "fed", "", "starved"]]
