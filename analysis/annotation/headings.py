@@ -9,7 +9,7 @@ _TERM = r"(go|term|pathway|kegg|reactome|pfam|interpro|(protein)?domain|family|(
 _MEANINGS: dict[Meaning, str] = {
     "probe": r"id(ref)?|(affy.*|illumina|agilent)?probe(set)?(id|name)?s?|affy.*|(spot|clone|reporter)(id)?",
     "symbol": r"(gene|hgnc|mgi|approved|official|officialgene)?symbols?|identifier|name"
-    r"|(external|associated|standard)?gene(name)?s?|genenamesprimary",
+    r"|(external|associated|assigned|standard)?gene(name)?s?|genenamesprimary",
     "id": r"(ncbi|entrez)?gene(stable)?(id|identifier)s?|(ncbi|entrez)(gene)?(formerlyentrezgene)?(id)?"
     r"|ensembl(gene)?(id)?|ensg|y?orf(id|name)?|systematic(name)?|locus(tag|id)?|(sgd|mgi|hgnc|tair)id"
     r"|fbgn|(flybase|wormbase|wbgene)(id)?|agi|genenamesorderedlocus",

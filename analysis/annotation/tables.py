@@ -6,7 +6,7 @@ import polars as pl
 
 from analysis.annotation.cytobands import with_parents
 from analysis.annotation.genes import SYNONYM, Genes, is_name, one_spelling
-from analysis.annotation.gmt import looks_like_gmt, read_gmt
+from analysis.annotation.gmt import gmt_lines, looks_like_gmt, read_sets
 from analysis.annotation.go import NEGATED
 from analysis.annotation.headings import GENE_NAMES, Meaning, meaning_of
 from analysis.annotation.id_map import IdMap, rank_of, split_names
@@ -16,26 +16,28 @@ from analysis.errors import InputError
 from analysis.formats.layout import commented_header
 from analysis.formats.table import Record, Table, find_header
 from analysis.limits import Limits
-from analysis.sheets.reading import table_sheet
+from analysis.sheets.reading import table_sheet, unheaded_rows
 from analysis.wording import listed
 
 _IRREGULAR = r"""^#|(^|\t)("|'[-=+@])"""  # a remark, a quoted cell or a guarded formula
-_CROSS_REFERENCE = r"(?:Ensembl|FLYBASE|WormBase|SGD|MGI|TAIR|Araport):([^|]+)"
+# Columns in which the name of a gene stands among other things: NCBI's, Affymetrix's and UniProt's.
+_NAME_WITHIN = {
+    "dbXrefs": r"(?:Ensembl|FLYBASE|WormBase|SGD|MGI|TAIR|Araport):([^|]+)",
+    "gene_assignment": r"^[^/]* // (\S+) //",
+    "Gene Names": r"^(\S+)",
+}
+_BARE_GO_ID = r"(^|/// )(\d{7}) // "  # as Affymetrix writes them
 
 
 def read_table(table: Table, limits: Limits) -> tuple[Terms | None, IdMap | None]:
     header = (None if table.is_geo else commented_header(table)) or find_header(table)
     headed = any(meaning_of(cell) in GENE_NAMES for cell in header.cells)
+    if table.name.lower().endswith(".gmx") and len(table.head) > 1:
+        return read_sets(table, zip(*unheaded_rows(table, limits), strict=True)), None
     if table.name.lower().endswith(".gmt") or (not headed and looks_like_gmt(table)):
-        return read_gmt(table), None
+        return read_sets(table, gmt_lines(table)), None
     frame = _read_cells(table, header, limits)
-    if not headed:
-        frame = _with_headings(frame, table)
-    frame = frame.with_columns(
-        pl.col(name).str.extract(_CROSS_REFERENCE).fill_null("")
-        for name in frame.columns
-        if name == "dbXrefs"
-    )
+    frame = _unwrapped(frame) if headed else _with_headings(frame)
     termed = _term_columns(frame)
     named = [name for name in _meaning(frame, *GENE_NAMES) if name not in termed and _is_filled(frame[name])]
     named.sort(key=lambda name: GENE_NAMES.index(meaning_of(name)))  # the most particular leads an id map
@@ -44,7 +46,7 @@ def read_table(table: Table, limits: Limits) -> tuple[Terms | None, IdMap | None
     id_map = IdMap.of({name: frame[name] for name in mapped}) if len(named) > 1 else None
     if not terms and not id_map:
         raise InputError(
-            f"{table.place(header.line)}: the columns are {listed(frame.columns)}. A reference needs one of "
+            f"{table.place(header.line)}: the columns are {listed(header.cells)}. A reference needs one of "
             "genes (headed Gene, Symbol or Ensembl, say), and one of terms (headed Term) or of other names."
         )
     return terms, id_map
@@ -52,45 +54,54 @@ def read_table(table: Table, limits: Limits) -> tuple[Terms | None, IdMap | None
 
 def _read_cells(table: Table, header: Record, limits: Limits) -> pl.DataFrame:
     """The makers' tables are long but regular, and are split ten times as fast as a sheet is read."""
-    names = [cell.strip() for cell in header.cells]
+    has_header = any(map(meaning_of, header.cells))
+    names = [cell.strip() if has_header else str(at) for at, cell in enumerate(header.cells)]
     if table.separator == "\t" and not table.from_workbook and all(names) and len({*names}) == len(names):
         limits.check_cells(table.line_count, len(names))
-        lines = (
-            Text(table.name, table.path)
-            .lines()
-            .filter(pl.col("number") >= header.next_line)
-            .collect()["line"]
-        )
+        first = header.next_line if has_header else table.head[0].line
+        lines = Text(table.name, table.path).lines().filter(pl.col("number") >= first).collect()["line"]
         cells = lines.str.split("\t")
         if len(lines) and (cells.list.len() == len(names)).all() and not lines.str.contains(_IRREGULAR).any():
             return pl.DataFrame({name: cells.list.get(at).str.strip_chars() for at, name in enumerate(names)})
+    if not has_header:
+        rows = (row for row in unheaded_rows(table, limits) if any(row[1:]))  # less the titles
+        return pl.DataFrame(
+            {str(at): cells for at, cells in enumerate(zip(*rows, strict=True)) if any(cells)}
+        )
     sheet = table_sheet(table, limits)
     return pl.DataFrame(dict(zip(sheet.columns, zip(*sheet.rows, strict=True), strict=True)))
 
 
-def _with_headings(frame: pl.DataFrame, table: Table) -> pl.DataFrame:
-    """Where no heading speaks of genes, the content decides; the first row may then be no header at all."""
-    if not any(map(meaning_of, frame.columns)):
-        first = find_header(table).cells[: frame.width]
-        frame = pl.concat(
-            [pl.DataFrame([[cell.strip() for cell in first]], frame.schema, orient="row"), frame]
-        )
+def _unwrapped(frame: pl.DataFrame) -> pl.DataFrame:
+    names = [pl.col(c).str.extract(_NAME_WITHIN[c]).fill_null("") for c in frame.columns if c in _NAME_WITHIN]
+    of_go = [column for column in frame.columns if column.startswith("Gene Ontology")]
+    frame = frame.with_columns(*names, *(pl.col(c).str.replace_all(_BARE_GO_ID, "GO:${2} ") for c in of_go))
+    return frame.rename({"gene_assignment": "Assigned gene"}, strict=False)
+
+
+def _with_headings(frame: pl.DataFrame) -> pl.DataFrame:
+    """Where no heading speaks of genes, the content decides."""
     if frame.width < 2:
         return frame
-    terms = [*_term_columns(frame)][:1]
+    sources = _term_columns(frame)
+    terms = [name for name, source in sources.items() if source == next(iter(sources.values()))]
     if not terms and frame.width == 2:
         fewer, more = sorted(frame.columns, key=lambda name: frame[name].n_unique())
         if frame[fewer].n_unique() * 2 > frame[more].n_unique():
             return pl.DataFrame({"Gene ID": frame[:, 0], "Symbol": frame[:, 1]})
         terms = [fewer]
-    if not terms:
+    if len(terms) in (0, frame.width):
         return frame
     gene, *rest = (name for name in frame.columns if name not in terms)
+    count = frame[terms[0]].n_unique()
     worded = [name for name in rest if frame[name].str.contains(" ").any()]
+    # A term has one name, unlike a gene's description or the evidence.
+    titles = [name for name in worded if frame.n_unique([terms[0], name]) <= 1.1 * count]
+    titles.sort(key=lambda name: frame[name].n_unique())
     return frame.select(
         pl.col(gene).alias("Gene"),
-        pl.col(terms[0]).alias("Term"),
-        *(pl.col(name).alias("Term name") for name in worded[:1]),
+        pl.concat_str(terms, separator="|").alias("Term"),
+        *(pl.col(name).alias("Term name") for name in titles[-1:]),
     )
 
 
@@ -105,9 +116,9 @@ def _is_filled(column: pl.Series) -> bool:
 def _term_columns(frame: pl.DataFrame) -> dict[str, str]:
     """With each one's source: those that hold well-known ids, else the one that is headed as terms."""
     found = {}
-    sample = frame.gather_every(len(frame) // 2000 + 1)
-    for column in sample.drop(_meaning(frame, *GENE_NAMES)):
-        cells = column.filter(column.str.len_bytes() > 1)
+    for column in frame.drop(_meaning(frame, *GENE_NAMES)):
+        filled = (column.str.len_bytes() > 1).arg_true()
+        cells = column.gather(filled.gather_every(len(filled) // 2000 + 1))
         for source, ids in TERM_IDS.items():
             if 2 * cells.str.contains(rf"(?:^|\[)(?:{ids})\b").sum() > len(cells):
                 found[column.name] = source

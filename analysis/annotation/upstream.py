@@ -21,6 +21,9 @@ _COMPACT_GENOME = 50_000_000  # bases; in a smaller genome, genes lie close toge
 _LETTERS = b"ACGTUNRYSWKMBDHVX.-"
 _CODES = bytes.maketrans(_LETTERS + _LETTERS.lower(), 2 * bytes([0, 1, 2, 3, 3, *[OTHER] * 14]))
 _COMPLEMENT = bytes.maketrans(bytes(range(4)), bytes(range(3, -1, -1)))
+_ADDED_TO_ID = (
+    r"^[A-Za-z]+\d+_([a-z]+Gene|ncbiRefSeq[A-Za-z]*)_|_up_\d+_.*|::.*|\([-+]\)$"  # by UCSC and bedtools
+)
 _NO_BASE = re.compile(rb"(?i)[^%s\s]" % re.escape(_LETTERS))
 
 Bases = NDArray[np.uint8]
@@ -65,7 +68,7 @@ def read_upstream(fasta: Text) -> tuple[Upstream, list[str]]:
             )
             raise fasta.refusal(number, problem)
         id, *names = re.split(r"[|\s]+", header)
-        id = re.sub(r"_up_\d+_.*|::.*|\([-+]\)$", "", id)  # what UCSC and bedtools add
+        id = re.sub(_ADDED_TO_ID, "", id)
         if id in found:
             repeated.append(id)
         found.setdefault(id, (names, bases))

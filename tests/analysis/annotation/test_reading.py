@@ -96,6 +96,7 @@ def test_a_table_of_go_ids_is_passed_up_too(reference):
     [
         "early\tna\tA1\tB1\nlate\thttp://x\tB1\tC1\tD1\t\t\n",
         "early\tna\tA1\tB1\r\n\r\nlate\t\tB1\tC1\tD1\r\n",
+        "early\t\tA1,1.0\tB1,1.0\t\nlate\t\tB1,1.0\tC1,1.0\tD1,1.0\t\n",
         "Gene\tTerm\nA1\tearly\nB1\tearly\nB1\tlate\nC1\tlate\nD1\tlate\n",
         "My sets\n\npathway;gene symbol\nearly;A1\nearly;B1\n;\nlate;B1\nlate;C1\nlate;D1\n",
         'symbol,Module\nA1,early\nB1,"early; late"\nC1,late\nD1,late\nE1,\n',
@@ -106,6 +107,47 @@ def test_a_table_of_go_ids_is_passed_up_too(reference):
 )
 def test_gene_sets_read_alike_however_they_are_written(reference, text):
     assert sets_of(reference(text)) == SETS
+
+
+def test_a_gmx_file_has_a_set_in_each_column(reference):
+    assert sets_of(reference(sets_gmx="early\tlate\nna\tna\nA1\tB1\nB1\tC1\n\tD1\n")) == SETS
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A1\t{0}\nB1\t{0}\t{1}\t{2}\nC1\t{1}\t{2}\nE1\n",
+        "A1\t{0}\nB1\t{0}\ta kinase\nB1\t{1}\nB1\t{2}\nC1\t{1}\ta channel\nC1\t{2}\n",
+        "A1\t\t{0}\tIEA\nB1\t\t{0}\tIEA\nB1\t\t{1}|{2}\tIDA\nC1\t\t{1}|{2}\tIEA\n",
+    ],
+    ids=["WEGO", "Blast2GO", "an empty column"],
+)
+def test_genes_beside_their_go_ids_need_neither_a_header_nor_even_rows(reference, text):
+    ids = [f"GO:000000{number}" for number in (1, 2, 3)]
+    expected = reference("Gene\tTerm\nA1\t{0}\nB1\t{0};{1};{2}\nC1\t{1};{2}\n".format(*ids))
+    assert sets_of(reference(text.format(*ids))) == sets_of(expected)
+
+
+def test_without_a_header_a_term_is_named_by_the_words_that_always_go_with_it(reference):
+    rows = [("A1", "ion flow", 1), ("B1", "ion flow", 1), ("C1", "cell death", 2)]
+    text = "".join(f"{gene}\tinvolved in\t{name}\tGO:000000{n}\tgene {gene}\n" for gene, name, n in rows)
+    assert reference(text).annotations.names == ["ion flow", "cell death"]
+
+
+def test_an_affymetrix_platform_gives_its_genes_and_their_go_ids(reference):
+    read = reference(
+        "ID\tgene_assignment\tGene Ontology Biological Process\n"
+        "71\tNM_1 // A1 // a kinase // 1p36 // 5\t0000001 // growth // IEA /// 0000002 // death // TAS\n"
+        "72\tNM_2 // B1 // a pump // 2q11 // 6 /// NM_3 // B1 // a pump // 2q11 // 6\t0000002 // death // \n"
+        "73\t---\t\n"
+    )
+    assert read.id_map.translate(["72", "73"])["Assigned gene"] == ["B1", ""]
+    assert sets_of(read) == sets_of(reference("Gene\tTerm\nA1\tGO:0000001;GO:0000002\nB1\tGO:0000002\n"))
+
+
+def test_what_ucsc_puts_around_an_id_is_left_out(reference):
+    text = ">hg38_refGene_NM_1 range=chr1:1-4\nACGT\n>NM_2_up_4_chr1_9_f chr1:9-12\nACGT\n"
+    assert reference(text).sequences.genes.ids == ["NM_1", "NM_2"]
 
 
 def test_a_gmt_with_its_ids_second_keeps_them_as_ids(reference):
@@ -168,6 +210,7 @@ def test_a_large_gzipped_fasta_is_read_to_its_end(reference):
         ("Gene\tTerm\na\tx\nb\ty\tz\nc\tx\n", "line 3"),
         ("Gene\theat\tcold\na\t1.5\t2\n", "line 1: the columns are"),
         ("just\nsome\ngenes\n", "A reference needs"),
+        ("!gpa-version: 1.1\nUniProtKB\tP1\tNOT|enables\tGO:0000001\n", "is a GPAD"),
         ("%PDF-1.4\n", "is a PDF document. A reference is"),
         (b"\x00\x01\x02", "is not text"),
         ("", "is empty"),
