@@ -23,6 +23,7 @@ export async function extend(viewer, { urls, part }) {
   if (!state.scanned.length) return;
 
   const details = new CellDetails(address, tooltip, model);
+  tooltip.refresh(); // the pointer may be on a cell already
   const layer = new SpotLayer(model, viewer.pane.surface, address);
   const slide = new SlideView(address);
   const hint = element("p", { className: "muted", role: "status" });

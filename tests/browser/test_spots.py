@@ -11,6 +11,7 @@ from portal.spots.models import ArraySet
 from tests.analysis.spots.slides import ORIGIN, PIXEL, colour_of, columns, numbered_scan, write_gpr
 from tests.browser.test_accessibility import SCREENS, faults
 from tests.browser.viewer import Viewer, middles
+from tests.browser.waiting import Held
 from tests.portal.fixtures import make_result
 from tests.portal.spots.arrays import make_set, retrieved_dataset
 
@@ -99,6 +100,15 @@ def test_each_cell_shows_its_own_spot_alone_and_beside_its_square(owner_page, li
     np.testing.assert_allclose(halves[single, 1::2], expected, atol=3)
     exported = np.asarray(Image.open(io.BytesIO(viewer.export("png").path().read_bytes())))
     assert all((exported == colour).all(axis=2).any() for colour in expected.reshape(-1, 3))
+
+
+def test_a_cell_pointed_at_before_the_spots_are_known_tells_of_them_too(owner_page, live_server, numbered):
+    state = Held(owner_page, "**/spots/state?*")
+    viewer = Viewer(owner_page, live_server.url + numbered.get_absolute_url())
+    owner_page.mouse.move(*viewer.point("pane", 1 / 6, (viewer.ids("genes").index("g0") + 0.5) / 10))
+    expect(viewer.part("tooltip").locator(".value")).to_contain_text(".")
+    state.release()
+    expect(viewer.part("tooltip")).to_contain_text("2 spots, 1 used")
 
 
 def test_a_collapsed_cell_tells_of_all_its_spots_and_a_click_shows_the_slide(
