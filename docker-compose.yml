@@ -34,7 +34,12 @@ services:
     ports:
       - ${CONCOLOR_PUBLISH:-127.0.0.1:8000}:8000
     healthcheck:
-      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz')"]
+      # Not through the http_proxy that Docker hands to containers on many a campus.
+      test:
+        - CMD
+        - python
+        - -c
+        - import urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://127.0.0.1:8000/healthz')
       interval: 30s
       start_period: 30s
 
