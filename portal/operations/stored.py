@@ -15,7 +15,8 @@ from portal.jobs.models import Job, State
 
 def roots() -> dict[Path, Any]:
     """Each folder of homes, with its model."""
-    return {model().home.parent: model for model in apps.get_models() if hasattr(model, "home")}
+    models: list[Any] = apps.get_models()
+    return {model().home.parent: model for model in models if hasattr(model, "home")}
 
 
 def has_table(model: Any) -> bool:
