@@ -40,6 +40,8 @@ def read_sets(table: Table, lines: Iterable[Sequence[str]]) -> Terms:
     sets: list[tuple[str, str, str, list[str]]] = []
     for cells in lines:
         term, name, *genes = map(str.strip, cells)
+        if genes and genes[0].endswith(",1.0"):  # Enrichr gives each a weight
+            genes = [gene.removesuffix(",1.0") for gene in genes]
         if _source_of(name) and not _source_of(term):  # Reactome puts the id second
             term, name = name, term
         useful = name.lower() not in ("", "na") and not name.startswith("http")
@@ -50,9 +52,7 @@ def read_sets(table: Table, lines: Iterable[Sequence[str]]) -> Terms:
         "source": pl.String,
         "gene": pl.List(pl.String),
     }
-    unweighted = pl.col("gene").str.strip_suffix(",1.0")  # as Enrichr writes them
-    pairs = pl.DataFrame(sets, schema, orient="row").explode("gene").with_columns(unweighted)
-    pairs = pairs.filter(is_name(pl.col("gene")))
+    pairs = pl.DataFrame(sets, schema, orient="row").explode("gene").filter(is_name(pl.col("gene")))
     if pairs.is_empty():
         raise InputError(f"{table.name} holds no genes. A GMT line is a name, a description and genes.")
     if pairs["name"].n_unique() * 2 < pairs["term"].n_unique():  # a remark that the sets share names none

@@ -58,7 +58,7 @@ def _read_cells(table: Table, header: Record, limits: Limits) -> pl.DataFrame:
     names = [cell.strip() if has_header else str(at) for at, cell in enumerate(header.cells)]
     if table.separator == "\t" and not table.from_workbook and all(names) and len({*names}) == len(names):
         limits.check_cells(table.line_count, len(names))
-        first = header.next_line if has_header else table.head[0].line
+        first = header.next_line if has_header else next((r for r in table.head if r.filled > 1), header).line
         lines = Text(table.name, table.path).lines().filter(pl.col("number") >= first).collect()["line"]
         cells = lines.str.split("\t")
         if len(lines) and (cells.list.len() == len(names)).all() and not lines.str.contains(_IRREGULAR).any():

@@ -128,6 +128,10 @@ def test_genes_beside_their_go_ids_need_neither_a_header_nor_even_rows(reference
     assert sets_of(reference(text.format(*ids))) == sets_of(expected)
 
 
+def test_a_title_above_a_table_without_a_header_is_no_gene(reference):
+    assert reference("My terms\t\nA1\tGO:0000001\nB1\tGO:0000001\n").annotations.genes.ids == ["A1", "B1"]
+
+
 def test_without_a_header_a_term_is_named_by_the_words_that_always_go_with_it(reference):
     rows = [("A1", "ion flow", 1), ("B1", "ion flow", 1), ("C1", "cell death", 2)]
     text = "".join(f"{gene}\tinvolved in\t{name}\tGO:000000{n}\tgene {gene}\n" for gene, name, n in rows)
