@@ -29,6 +29,11 @@ def is_id(text: str) -> bool:
     return text.strip(" \t-_.?").casefold() not in _PLACEHOLDERS
 
 
+def is_blank(label: str) -> bool:
+    """For a sample sheet, where None and null are a treatment and a genotype."""
+    return _fold(label) in ("", "na", "n/a", "#n/a", "<na>", "nan")
+
+
 def pick_genes(genes: Axis, names: Sequence[str], by: str | None = None) -> Picked:
     """The genes that bear any of the names, in the file's order, and the names that none bears.
 
@@ -75,11 +80,12 @@ def annotation(axis: Axis, name: str) -> Sequence[str]:
 
 
 def array_groups(arrays: Axis, by: str | None) -> tuple[list[str], Positions]:
-    """An annotation's distinct values in natural order, and each array's place among them."""
+    """An annotation's distinct values, whatever their case, in natural order, and each array's place."""
     if not by:
         return [""], np.zeros(len(arrays), np.int64)
-    labels = [label.strip() for label in annotation(arrays, by)]
-    if blank := [name for name, label in zip(arrays.ids, labels, strict=True) if label in ("", "NA")]:
+    spellings: dict[str, str] = {}
+    labels = [spellings.setdefault(_fold(label), label.strip()) for label in annotation(arrays, by)]
+    if blank := [name for name, label in zip(arrays.ids, labels, strict=True) if is_blank(label)]:
         raise InputError(
             f"{quoted(by)} is not given for {listed(blank)}. Fill it in, or leave those arrays out."
         )

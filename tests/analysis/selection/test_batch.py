@@ -30,3 +30,9 @@ def test_a_batch_that_cannot_be_told_from_the_biology_is_refused(step, message):
     dataset = dataset_of(random_values(5, 4), arrays=annotated(day="1122", strain="wwmm", tube="1234"))
     with pytest.raises(InputError, match=message):
         select(dataset, step)
+
+
+def test_letter_case_parts_no_batches():
+    values = random_values(5, 4)
+    typed, clean = (dataset_of(values, arrays=annotated(batch=batch)) for batch in ("aABb", "aabb"))
+    assert_allclose(values_after(typed, "remove-batch"), values_after(clean, "remove-batch"))
