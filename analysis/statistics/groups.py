@@ -8,7 +8,7 @@ import numpy as np
 
 from analysis.dataset import Axis, Positions
 from analysis.errors import InputError
-from analysis.selection.names import annotation, array_groups, pick_arrays
+from analysis.selection.names import annotation, array_groups, is_blank, pick_arrays
 from analysis.statistics.linear import Model
 from analysis.statistics.options import CompareParams
 from analysis.wording import counted, listed
@@ -26,10 +26,6 @@ class Design:
     notes: list[str]
 
 
-def is_blank(label: str) -> bool:
-    return label.strip().casefold() in ("", "na", "n/a", "nan")
-
-
 def indicators(levels: Positions) -> np.ndarray:
     """A column for each level but the first."""
     return (levels[:, None] == np.arange(1, levels.max() + 1)).astype(float)
@@ -37,10 +33,9 @@ def indicators(levels: Positions) -> np.ndarray:
 
 def labelled_groups(arrays: Axis, by: str) -> dict[str, Positions]:
     """The arrays of each value of a column, in natural order. Letter case alone parts no groups."""
-    labels, spellings = annotation(arrays, by), dict[str, str]()
+    labels = annotation(arrays, by)
     given = np.flatnonzero([not is_blank(label) for label in labels])
-    tidy = [spellings.setdefault(labels[at].strip().casefold(), labels[at].strip()) for at in given.tolist()]
-    names, places = array_groups(Axis.of(tidy, by), by)
+    names, places = array_groups(Axis.of([labels[at] for at in given.tolist()], by), by)
     return {name: given[places == place] for place, name in enumerate(names)}
 
 

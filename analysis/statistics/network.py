@@ -80,6 +80,7 @@ def infer_network(
     genes = logged.dataset.take_genes(np.flatnonzero(usable))
     notes = [
         CAVEAT,
+        *times_of(dataset.arrays, params.time).notes,
         *_series_notes(series),
         *count_note(len(dataset.arrays) - len(used), "array", "Left out {} that are in no series."),
         *logged.notes,

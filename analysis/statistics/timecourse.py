@@ -134,6 +134,7 @@ def fit_courses(dataset: Dataset, params: TimeCourseParams) -> Findings:
     shape = reduce(lambda left, right: left + " / " + right, shapes)
     columns |= {"log2_range": np.where(tested, widest, np.nan), "shape": np.where(tested, shape, "")}
     notes = [
+        *times_of(dataset.arrays, params.time).notes,
         *count_note(
             len(dataset.arrays) - len(courses.columns), "array", "Left out {} without a time or group."
         ),

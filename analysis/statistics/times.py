@@ -1,105 +1,104 @@
-"""Times as people type them: 30, 30 min, 2h, 1h30, 1:30, day 3, t15."""
+"""The arrays' times, from a column of the sample sheet or from their names, on one scale."""
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
 from analysis.dataset import Axis, Floats
 from analysis.errors import InputError
-from analysis.selection.names import annotation
-from analysis.statistics.groups import is_blank
-from analysis.wording import listed
+from analysis.labels import folded
+from analysis.selection.names import annotation, is_blank
+from analysis.statistics.typed_time import TypedTime, parse_time, seconds
+from analysis.wording import listed, quoted
 
-_UNITS = {  # each in seconds, and its spellings
-    "s": (1, r"s|secs?|seconds?|\"|''"),
-    "min": (60, r"m|mins?|minutes?|'|′"),
-    "h": (3600, r"h|hrs?|hours?|hp[if]"),
-    "days": (86_400, r"d|days?|dp[if]"),
-    "weeks": (604_800, r"w|wks?|weeks?"),
-    "months": (2_629_800, r"mo|months?"),
-    "years": (31_557_600, r"y|yrs?|years?"),
-}
-_NUMBER = r"(?:\d{1,12}(?:[.,]\d*)?|[.,]\d+)(?:e[-+]\d\d?)?"
-_AMOUNT = re.compile(rf"({_NUMBER})[\s_-]*([a-z'′\"]*)\.?[\s_]*")
 _TIME_HEADING = re.compile(r"time([\s_.]?point)?s?(\W.*)?", re.IGNORECASE)
 _UNIT_HEADING = re.compile(r"minutes?|hours?|days|weeks", re.IGNORECASE)  # a lone Day is often a batch
+_SERIAL_NUMBER = re.compile(r"(gsm|[sed]r[rxs]|s|v|sample|array|chip|lib(rary)?)[\s_.-]*\d+", re.IGNORECASE)
+_SINCE_BIRTH = re.compile(r"pn?d?")
+_MOST_SHOWN = 12
 
 
 @dataclass(frozen=True, eq=False)
 class Times:
     values: Floats  # for each array; NaN where the sheet gives none
     title: str  # with the unit, if one was typed
+    notes: list[str]  # how the times were read, unless they are plain numbers
 
 
 def times_of(arrays: Axis, column: str | None) -> Times:
-    """In the smallest unit that was typed."""
+    """In the smallest unit that was typed. A range counts as its middle."""
     timed = (
         name for sign in (_TIME_HEADING, _UNIT_HEADING) for name in arrays.annotations if sign.fullmatch(name)
     )
     column = column or next(timed, None)
-    labels, where = (
-        (annotation(arrays, column), repr(column)) if column else (arrays.ids, "the arrays' names")
-    )
-    units_heading = re.compile(rf"{re.escape(column or 'time')}[\s_.]?units?", re.IGNORECASE)
-    units = next((cells for name, cells in arrays.annotations.items() if units_heading.fullmatch(name)), None)
-    typed = {
+    typed = _labels(arrays, column)
+    try:
+        known = _read([*dict.fromkeys(typed.values())], named=not column)
+    except InputError as error:
+        where, how = (
+            (quoted(column), "")
+            if column
+            else ("the arrays' names", " in a sample sheet, and name its column")
+        )
+        raise InputError(f"In {where}, {error} Write times such as 30, 30 min or 2h{how}.") from None
+    unit = min((unit for time in known.values() if time.end for unit in time.units), key=seconds, default="")
+    middles = {text: round((time.start + time.end) / 2 / seconds(unit), 9) for text, time in known.items()}
+    values, unit = np.full(len(arrays), np.nan), "min" if unit == "m" else unit
+    values[[*typed]] = [middles[text] for text in typed.values()]
+    notes = []
+    if not all(re.fullmatch(r"-?[\d.]+", label) for label in known):
+        shown = [f"{value:g}" for value in sorted({*middles.values()})]
+        shown[_MOST_SHOWN - 1 : -1] = ["…"] * (len(shown) > _MOST_SHOWN)
+        notes = [f"The times were read as {', '.join(shown)} {unit}".strip() + "."]
+    return Times(values, f"Time ({unit})" if unit else column or "Time", notes)
+
+
+def _labels(arrays: Axis, column: str | None) -> dict[int, str]:
+    """Of the arrays that have one, with the unit from a column such as time_unit."""
+    heading = re.compile(rf"{re.escape(column or 'time')}[\s_.]?units?", re.IGNORECASE)
+    units = next((cells for name, cells in arrays.annotations.items() if heading.fullmatch(name)), None)
+    return {
         at: f"{label} {units[at]}" if units and not is_blank(units[at]) and label[-1].isdigit() else label
-        for at, label in enumerate(labels)
+        for at, label in enumerate(annotation(arrays, column) if column else arrays.ids)
         if not is_blank(label)
     }
-    parse = cache(_parse)  # thousands of arrays share a few times
-    parsed = {at: parse(text) for at, text in typed.items()}
-    advice = "Write times such as 30, 30 min or 2h" + (
-        "." if column else " in a sample sheet, and name its column."
-    )
-    if unread := [typed[at] for at, found in parsed.items() if found is None]:
-        raise InputError(f"In {where}, these are not times: {listed([*dict.fromkeys(unread)])}. {advice}")
-    known = {at: found for at, found in parsed.items() if found}
-    # Zero is zero in any unit and after any word.
-    kinds = {(prefix, bool(unit)): typed[at] for at, (prefix, amount, unit) in known.items() if amount}
+
+
+def _read(labels: list[str], named: bool) -> dict[str, TypedTime]:
+    parsed = {
+        label: None if named and _SERIAL_NUMBER.fullmatch(label) else parse_time(text)
+        for label, text in zip(labels, _with_plain_hyphens(labels), strict=True)
+    }
+    known = {label: time for label, time in parsed.items() if time}
+    if unread := [label for label in labels if label not in known]:
+        raise InputError(f"these are not times: {listed(unread)}.")
+    # Zero is zero in any unit and after any word, except that P0, birth, comes after E18.
+    kinds = {
+        (time.words, bool(time.units)): label
+        for label, time in known.items()
+        if time.end or _SINCE_BIRTH.fullmatch(time.words)
+    }
     if len(kinds) > 1:
-        raise InputError(
-            f"In {where}, the times are not written alike: {listed([*kinds.values()])}. {advice}"
-        )
-    unit = min((u for _, amount, u in known.values() if u and amount), key=_seconds, default="")
-    values = np.full(len(arrays), np.nan)
-    values[[*known]] = [round(amount / _seconds(unit), 9) for _, amount, _ in known.values()]
-    return Times(values, f"Time ({unit})" if unit else column or "Time")
+        raise InputError(f"the times are not written alike: {listed([*kinds.values()])}.")
+    units = {unit: label for label, time in known.items() if time.end for unit in time.units}
+    longest = max(map(seconds, units), default=0)
+    if "m" in units and longest >= seconds("weeks" if "h" in units else "days"):
+        raise InputError(f"{quoted(units['m'])} could be minutes or months: spell it min or mo.")
+    # 1-2, 1-3 and 2-3 are more likely a time and a replicate.
+    ranges = {(time.start, time.end): label for label, time in known.items() if time.start < time.end}
+    for earlier, later in pairwise(sorted(ranges)):
+        if earlier[0] == later[0] or earlier[1] >= later[1]:
+            raise InputError(f"one range holds the other: {listed([ranges[earlier], ranges[later]])}.")
+    return known
 
 
-def _parse(label: str) -> tuple[str, float, str] | None:
-    """The word before the time, the amount (in seconds, if it has a unit) and its smallest unit."""
-    text = label.strip().casefold().replace("−", "-")
-    if clock := re.fullmatch(r"(\d+):(\d\d)(?::(\d\d))?", text):
-        text = f"{clock[1]}h{clock[2]}min" + (f"{clock[3]}s" if int(clock[3] or 0) else "")
-    sign, text = (-1, text[1:].lstrip()) if text.startswith("-") else (1, text.removeprefix("+"))
-    # The word may have digits of its own, as in cdc15_30.
-    prefix = found[0] if (found := re.match(r"[a-z]+\d+[_ -](?=\d)|[a-z]+[\s_.=-]*", text)) else ""
-    amounts = _AMOUNT.findall(rest := text[len(prefix) :])
-    if not amounts or _AMOUNT.sub("", rest):
-        return None
-    prefix = prefix.strip(" _.=-")
-    if len(amounts) == 1 and not amounts[0][1]:
-        unit, number = _unit(prefix) or "", _number(amounts[0][0])
-        return "" if unit or prefix == "t" else prefix, sign * number * _seconds(unit), unit
-    total, unit = 0.0, ""
-    for number_text, spelled in amounts:
-        following = _unit(spelled) if spelled else {"h": "min", "min": "s"}.get(unit)  # 1h30
-        if not following:
-            return None
-        total, unit = total + _number(number_text) * _seconds(following), following
-    return "" if prefix == "t" else prefix, sign * total, unit
-
-
-def _number(text: str) -> float:
-    return float(text.replace(",", "."))
-
-
-def _unit(spelled: str) -> str | None:
-    return next((unit for unit, (_, spellings) in _UNITS.items() if re.fullmatch(spellings, spelled)), None)
-
-
-def _seconds(unit: str) -> int:
-    return _UNITS[unit][0] if unit else 1
+def _with_plain_hyphens(labels: list[str]) -> list[str]:
+    """The other labels tell what a hyphen is: a minus in D-1 beside D1, but none in Day-1 or cdc15-30."""
+    texts = [re.sub("[−–]", "-", folded(label)) for label in labels]
+    heads = {found[0] if (found := re.match(r"[a-z]+\d+-", text)) else "" for text in texts}
+    if len(heads) == 1 and any(heads):
+        return [text.replace("-", "_", 1) for text in texts]
+    unsigned = {found[1] for text in texts if (found := re.match(r"([a-z]+)[\s_+]?\d", text))}
+    return [text.replace("-", " -", 1) if text.partition("-")[0] in unsigned else text for text in texts]

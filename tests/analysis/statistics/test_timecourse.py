@@ -19,6 +19,16 @@ from tests.samples import dataset_of, random_values
         (["t0", "T15", "7.5", "NA", "1e+02"], [0, 15, 7.5, np.nan, 100], "Time"),
         (["cdc15_10", "cdc15_30"], [10, 30], "Time"),
         (["alpha0", "alpha7"], [0, 7], "Time"),
+        (["cdc15-10", "cdc15-30"], [10, 30], "Time"),
+        (["t.5", "t.10", "1e-02", "#N/A"], [5, 10, 0.01, np.nan], "Time"),
+        (["0h_1", "0h.2", "4h 1", "4h-2", "4h_rep3", "4 h R4"], [0, 0, 4, 4, 4, 4], "Time (h)"),
+        (["Day -7", "day_-3", "D-1", "D0", "D7"], [-7, -3, -1, 0, 7], "Time (days)"),
+        (["Day-1", "Day-3", "Day - 5"], [1, 3, 5], "Time (days)"),
+        (["0-2h", "2h–4h", "4 to 8 hours", "1 dpa"], [1, 3, 6, 24], "Time (h)"),
+        (["em0-2hr", "em2-4hr"], [1, 3], "Time (h)"),
+        (["0", "6 h post infection", "2 days post infection"], [0, 6, 48], "Time (h)"),
+        (["0m", "30m", "1h", "1d"], [0, 30, 60, 1440], "Time (min)"),
+        (["P0", "P7"], [0, 7], "Time"),
     ],
 )
 def test_times_are_read_as_people_type_them(typed, values, title):
@@ -38,11 +48,32 @@ def test_times_come_from_the_arrays_names_and_units_from_a_column_of_their_own()
         (["30", "2h"], "not written alike"),
         (["early", "2"], "not times: “early”"),
         (["5 mM", "2"], "not times"),
+        (["2h_30", "2h5", "4-2h"], "not times: “2h_30”, “2h5”, “4-2h”"),
+        (["E14.5", "E18.5", "P0"], "not written alike: “E18.5”, “P0”"),
+        (["9 days post coitum", "2 days after birth"], "not written alike"),
+        (["D0", "D7", "M3"], "“M3” could be minutes or months"),
+        (["6h", "1w", "1m"], "“1m” could be minutes or months"),
+        (["d1-24h", "d2-24h"], "one range holds the other"),
     ],
 )
 def test_doubtful_times_are_refused_by_name(typed, complaint):
     with pytest.raises(InputError, match=complaint):
         times_of(sheet(when=typed), "when")
+
+
+def test_numbered_samples_are_not_taken_for_times():
+    for names in (["GSM1001", "GSM1002"], ["Sample 1", "Sample 2"], ["S1", "S2"]):
+        with pytest.raises(InputError, match=r"not times.*in a sample sheet"):
+            times_of(Axis.of(names), None)
+
+
+def test_a_note_tells_how_times_with_units_were_read():
+    arrays = sheet(time=["0", "0-1h", "2h", "2h", "1 day", "1 day"])
+    assert (
+        "The times were read as 0, 0.5, 2, 24 h." in fit_courses(log_values(arrays), TimeCourseParams()).notes
+    )
+    assert times_of(sheet(time=[f"t{at}" for at in range(99)]), None).notes[0].endswith("9, 10, …, 98.")
+    assert not times_of(sheet(time=[0, 2, 4]), None).notes
 
 
 @pytest.mark.parametrize(
