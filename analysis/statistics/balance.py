@@ -9,11 +9,10 @@ from scipy import special
 
 from analysis.dataset import Axis, Floats, Positions
 from analysis.errors import InputError
-from analysis.statistics.groups import Design, design_of, labelled_groups
+from analysis.statistics.groups import Design, design_of, labelled_groups, measurements
 from analysis.statistics.options import CompareParams
 
 _LEVEL = 0.05
-_MOST_CATEGORIES = 10  # beyond which numbers are a measurement
 _SHOWN = 3
 
 
@@ -41,7 +40,7 @@ def imbalances(arrays: Axis, design: Design, params: CompareParams) -> list[Imba
         )
         if np.count_nonzero(counts.sum(axis=0)) < 2 or _within_blocks(levels, design):
             continue
-        if len(levels) > _MOST_CATEGORIES and (numbers := _numbers([*levels])) is not None:
+        if (numbers := measurements([*levels])) is not None:
             found.append(_of_measurement(column, numbers, counts, design.names))
         elif 2 * len(levels) <= counts.sum() and (p := _independence(counts)) < _LEVEL:
             detail = _starkest([*levels], counts, design.names)
@@ -76,13 +75,6 @@ def _starkest(labels: list[str], counts: Positions, names: list[str]) -> str:
         for at in starkest
     ]
     return "; ".join(shown) + (f"; and {len(labels) - _SHOWN:,} more." if len(labels) > _SHOWN else ".")
-
-
-def _numbers(labels: list[str]) -> Floats | None:
-    with suppress(ValueError):
-        numbers = np.array([float(label.replace(",", ".")) for label in labels])
-        return numbers if (abs(numbers) < 1e100).all() and np.ptp(numbers) else None
-    return None
 
 
 def _of_measurement(column: str, numbers: Floats, counts: Positions, names: list[str]) -> Imbalance:

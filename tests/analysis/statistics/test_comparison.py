@@ -25,6 +25,7 @@ ARRAYS = sheet(
     patient="12341234",
     time=[0, 1, 2, 3] * 2,
     gaps=["", *"1212121"],
+    weight=[1.5, 2.1, 2.4, 3.3, 1.5, 2.2, 2.9, 3.1],
 )
 BY_GROUP = CompareParams(by="group", baseline="b", experiment="e")
 
@@ -65,12 +66,45 @@ def test_values_name_groups_in_any_case_and_blanks_name_none():
     assert (pooled.columns.tolist(), pooled.groups.tolist()) == ([2, 3, 0, 1, 5], [0, 0, 1, 1, 1])
 
 
+def test_notes_name_the_arrays_without_a_group_and_the_spellings_that_were_pooled():
+    assert design_of(sheet(dose=["High", "high", "0", "0", "#N/A"]), CompareParams(by="dose")).notes == [
+        "Left out 1 array with no “dose”: “a4”.",
+        "“High”, “high” were taken as one group.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("labels", "baseline", "experiment", "columns"),
+    [
+        (["AA", "Aa", "aa", "AA"], "AA", "aa", [0, 3, 2]),
+        (["0.0", "1.0", "1.5", "0.0"], "0", "1", [0, 3, 1]),
+        (["0", "1", "1.5", "0"], "0.0", "1.00", [0, 3, 1]),
+        (["1", "1.0", "1.10", "1.1"], "1", "1.1", [0, 3]),
+        (["wt", "low", "high", "WT"], "wt", "low,high", [0, 3, 1, 2]),
+    ],
+)
+def test_values_are_found_as_the_user_means_them(labels, baseline, experiment, columns):
+    params = CompareParams(by="group", baseline=baseline, experiment=experiment)
+    assert design_of(sheet(group=labels), params).columns.tolist() == columns
+
+
+def test_notes_tell_of_an_array_without_its_pair_and_of_numbers_taken_as_categories():
+    arrays = sheet(group="be" * 11 + "b", age=[20 + at // 2 for at in range(23)])
+    alone = "Alone in their “age”, these arrays add nothing to the test: “a22”."
+    assert design_of(arrays, CompareParams(by="group", pair="age")).notes == [alone]
+    assert design_of(arrays, CompareParams(by="group", batch="age")).notes == [
+        "“age” was adjusted for as 12 categories, not as a measurement.",
+        alone,
+    ]
+
+
 @pytest.mark.parametrize(
     ("options", "complaint"),
     [
         ({"by": "group", "batch": "day"}, "cannot be told apart from “day”"),
         ({"by": "group", "pair": "group"}, "cannot be told apart"),
         ({"by": "group", "batch": "gaps"}, "not given for “a0”"),
+        ({"by": "group", "batch": "weight"}, "“weight”: adjusting for it would leave no replicates"),
         ({"by": "group", "subset": "day"}, "No value of “day”"),
         ({"by": "group", "baseline": "b", "experiment": "c"}, "There are: “b”, “e”"),
         ({"by": "group", "baseline": "b", "experiment": "b"}, "Two different groups"),
