@@ -1,6 +1,7 @@
 """What the analysis commands do."""
 
 import argparse
+import re
 import sys
 from dataclasses import replace
 from functools import partial
@@ -53,7 +54,10 @@ def run_shown(*arguments: Any) -> Record:
 
 def report_written(record: Record, notes: list[str], folder: Path) -> None:
     say([*notes, *record.notes])
-    print(f"Wrote {', '.join(name for name in record.files if name != VIEW_FOLDER)} to {folder}")
+    names = (
+        re.sub(r"(?<=_partition)\d+(?=\.\w+$)", "*", name) for name in record.files if name != VIEW_FOLDER
+    )
+    print(f"Wrote {', '.join(dict.fromkeys(names))} to {folder}")
 
 
 def convert(given: argparse.Namespace) -> None:

@@ -8,7 +8,7 @@ from typing import Literal
 
 from analysis.dataset import Axis
 from analysis.labels import natural
-from analysis.render.palettes import BLANK, CATEGORIES, OTHER, RAMP
+from analysis.render.palettes import BLANK, CATEGORIES, OTHER, RAMP, cluster_colour
 
 MOST_DEFAULT_TRACKS = 8
 _MOST_CODES = 6  # a column with no more distinct numbers holds codes, such as a batch or a grade
@@ -27,6 +27,9 @@ class Track:
 def track(axis: Axis, name: str) -> Track:
     column = axis.annotations[name]
     counts = _counts(column)
+    if _is_partition(name) and len(counts) > len(CATEGORIES):
+        # The colours repeat, so a legend would mislead.
+        return Track(name, "categorical", [*map(cluster_colour, ranks(column))], [])
     numbers = _numbers(counts)
     if len(numbers) > _MOST_CODES:
         low, high = min(numbers.values()), max(numbers.values())
@@ -48,16 +51,22 @@ def track(axis: Axis, name: str) -> Track:
 
 
 def default_tracks(axis: Axis) -> tuple[str, ...]:
-    """The annotations that part the entries into a few groups."""
+    """Partitions, however many, and then the annotations that part the entries into a few groups."""
     names = [name for name in axis.annotations if name.upper() not in _TREEVIEW_STYLES]
-    names = [name for name in names if _groups_entries(axis.annotations[name])]
-    return tuple(names[:MOST_DEFAULT_TRACKS])
+    partitions = [name for name in names if _is_partition(name) and len(set(axis.annotations[name])) > 1]
+    groupings = [name for name in names if _groups_entries(axis.annotations[name])]
+    return tuple(dict.fromkeys(partitions + groupings))[:MOST_DEFAULT_TRACKS]
 
 
 def ranks(column: Sequence[str]) -> list[int]:
     """Each entry's place when sorted: numbers by value, "t2" before "t10", and blanks last."""
     places = {text: place for place, text in enumerate(_in_order(_counts(column)))}
     return [places.get(text, len(places)) for text in column]
+
+
+def _is_partition(name: str) -> bool:
+    """As k-means and maps name their column: Partition, or New partition beside an earlier one."""
+    return name.casefold().split()[-1:] == ["partition"]
 
 
 def _groups_entries(column: Sequence[str]) -> bool:

@@ -27,3 +27,10 @@ def test_each_command_writes_its_table(tmp_path, monkeypatch, line, name, column
     main([command, "in.tsv", "-o", "out", *options])
     written = table(Path("out", name))
     assert written.columns[: len(columns)] == columns and len(written) > 1
+
+
+def test_the_files_of_many_partitions_are_named_once(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    write(dataset_of(random_values(40, 6)), "in.tsv")
+    main(["kmeans", "in.tsv", "-o", "out", "-k", "4"])
+    assert "in_K_G4.kgg, in_partition*.cdt, in_partition*.gtr, partitions.tsv" in capsys.readouterr().out
