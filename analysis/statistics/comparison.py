@@ -40,7 +40,7 @@ def compare(dataset: Dataset, params: CompareParams) -> Findings:
     columns |= _describe(logged.dataset, dataset.values if as_given else None, design, farthest + 1)
     tested = ~np.isnan(columns["log2_fold_change"] if np.isnan(p).all() else p)
     lacking = count_note(np.count_nonzero(~tested), "gene", "Too many missing values to be tested: {}.")
-    return Findings(logged, columns, tested, [*design.notes, *logged.notes, *lacking])
+    return Findings(logged, columns, tested, [*design.notes, *logged.notes, *moderated.notes, *lacking])
 
 
 def write_comparison(dataset: Dataset, params: CompareParams, folder: Path) -> list[str]:

@@ -46,7 +46,8 @@ def take_logs(dataset: Dataset, groups: Positions, floor: float | None) -> Logge
     if dataset.scale.is_log or dataset.centered:
         if (abs(sample_of(dataset.values)) > 1e100).any():
             raise InputError(f"These values are far too large to be logs. {CHECK_SCALE}")
-        return Logged(dataset, rows, Recipe(), [])
+        scale = dataset.scale.label if dataset.scale.is_log else "centered"
+        return Logged(dataset, rows, Recipe(), [f"The values were taken to be logs already ({scale})."])
     if dataset.scale is Scale.COUNT:
         return _log_counts(dataset, groups)
     floor = floor or _FLOORS.get(dataset.scale)

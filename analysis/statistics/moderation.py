@@ -21,6 +21,15 @@ class Moderated:
     variance: Floats
     df: Floats  # residual and prior together
 
+    @property
+    def notes(self) -> list[str]:
+        if 2 * np.count_nonzero(self.fit.variance == 0) <= np.count_nonzero(self.fit.df):
+            return []
+        return [
+            "Over half of the genes do not vary at all, which makes the moderated test unreliable. "
+            "Leave them out with the level step."
+        ]
+
     def t_test(self, term: int) -> tuple[Floats, Floats]:
         """t and its two-sided p."""
         t = self.t[:, term]

@@ -139,6 +139,7 @@ def fit_courses(dataset: Dataset, params: TimeCourseParams) -> Findings:
             len(dataset.arrays) - len(courses.columns), "array", "Left out {} without a time or group."
         ),
         *logged.notes,
+        *moderated.notes,
         *count_note(np.count_nonzero(~tested), "gene", "Too many missing values to be tested: {}."),
     ]
     drawn = _drawn(logged.dataset.values, coefficients, courses, measured)

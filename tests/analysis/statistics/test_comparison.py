@@ -49,6 +49,19 @@ def test_the_difference_of_log_values_is_that_of_their_unlogged_means():
     ]
 
 
+def test_a_note_says_that_the_values_were_taken_to_be_logs():
+    notes = compare(log_values(ARRAYS), BY_GROUP).notes
+    assert notes == ["The values were taken to be logs already (log intensity)."]
+
+
+@pytest.mark.parametrize(("constant", "warned"), [(200, False), (201, True)])
+def test_a_note_warns_when_most_genes_are_constant(constant, warned):
+    dataset = log_values(ARRAYS, genes=400)
+    values = np.where(np.arange(400)[:, None] < constant, 0.0, dataset.values)
+    notes = compare(replace(dataset, values=values), BY_GROUP).notes
+    assert any("do not vary at all" in note for note in notes) == warned
+
+
 def test_data_that_was_centered_before_upload_gives_the_same_test():
     dataset = log_values(ARRAYS)
     values = dataset.values - dataset.values.mean(axis=1, keepdims=True)
