@@ -54,7 +54,10 @@ def browser():
 @pytest.fixture
 def page(browser, request):
     """A fresh tab. A script error or a breach of the Content-Security-Policy fails the test."""
-    server = request.getfixturevalue("live_server") if "live_server" in request.fixturenames else None
+    server = None
+    if "live_server" in request.fixturenames:
+        request.getfixturevalue("transactional_db")  # so that it is emptied only after the tab has closed
+        server = request.getfixturevalue("live_server")
     context = browser.new_context(viewport={"width": 1280, "height": 800})
     context.set_default_timeout(1000 * PATIENCE)
     tab = context.new_page()
