@@ -21,6 +21,8 @@ _LONGEST_LINE = 100_000
 # A format is known by its headings, which outlive a trip through a spreadsheet; the first match counts.
 _SIGNS = [
     (GENEPIX, {"block", "column", "row", "x", "y"}),
+    (GENEPIX, {"block", "column", "row", "flags"}),
+    (GENEPIX, {"block", "column", "row", "b635median"}),
     (AGILENT, {"featurenum", "row", "col"}),
     (SMD, {"spot", "ch1imean"}),
     (SMD, {"spot", "ch1intensity(mean)"}),
@@ -88,7 +90,7 @@ class Layout:
             has_header=False,
             skip_lines=skipped,
             separator=self.separator,
-            # Scanners escape no quote mark (5"-nucleotidase), and two of them would swallow the rows between.
+            # Two stray quote marks would swallow the rows between. See `quotes`.
             quote_char=None if self.separator == "\t" else '"',
             schema=dict.fromkeys(self.headings, pl.String()) | dict.fromkeys(numeric, pl.Float64()),
             truncate_ragged_lines=True,

@@ -84,9 +84,8 @@ def _open(file: File, upload: Upload) -> ScannerFile | None:
     if binary or file.start.startswith(b"%PDF"):
         found = None
     else:
-        found = open_scanner_file(
-            file.name, file.path if _is_windows_ascii(file) else as_utf8(file, upload)[0]
-        )
+        path = file.path if _is_windows_ascii(file) else as_utf8(file, upload)[0]
+        found = open_scanner_file(file.name, path, upload.new_path)
     if not found and (re.search(r"(?i)\.(gpr|spot|gal)$", file.name) or is_scanner_file(file.start)):
         cause = "holds NUL bytes" if binary else "has no row of headings that Concolor knows"
         raise InputError(f"{file.name} {cause if file.start else 'is empty'}. Give {_KNOWN}.")

@@ -153,7 +153,8 @@ def _positions(array: Array, printed: Print, options: SpotOptions) -> Dataset:
     title = array.heading(options.id_column or printed.id_column)
     headings = [h for h in array.labels.columns if h.lower() not in _NOT_ANNOTATIONS]
     headings += [array.heading(options.collapse_by)] if options.collapse_by else []
-    texts = {h: array.text(h).gather(kept).to_list() for h in (title, *headings)}
+    # A spreadsheet doubles the quote marks within a name.
+    texts = {h: array.text(h).gather(kept).str.replace_all('""', '"').to_list() for h in (title, *headings)}
     ids = texts.pop(title)
     genes = Axis.of(ids, title, {heading: column for heading, column in texts.items() if any(column)})
     return Dataset(kept[:, None].astype(float), genes, Axis.of([array.name]), Scale.LOG_RATIO)

@@ -1,7 +1,7 @@
 """Finds the table of spots in a scanner's text file, and the remarks above it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import accumulate, chain, islice, pairwise
@@ -15,8 +15,10 @@ from analysis.errors import InputError
 from analysis.formats.cells import NUMBER_LIKE
 from analysis.formats.decimals import decimal_mark
 from analysis.formats.report import ReadError
+from analysis.formats.table import usual_width
 from analysis.spots.array import as_numbers, as_text, finite_or_missing, fold
 from analysis.spots.layout import PATH, SCANALYZE, Layout, layout_of, split
+from analysis.spots.quotes import with_whole_rows
 from analysis.wording import quoted
 
 _MOST_HEADER_LINES = 2_000  # a GAL has one for each block
@@ -69,7 +71,7 @@ class ScannerFile:
         return [float(number) for number in re.findall(r"-?\d{1,9}(?:\.\d+)?", self.remark(name))]
 
 
-def open_scanner_file(name: str, path: Path) -> ScannerFile | None:
+def open_scanner_file(name: str, path: Path, new_path: Callable[[], Path]) -> ScannerFile | None:
     """`path` holds UTF-8. None if it is in no format that we know."""
     above: list[str] = []
     with path.open(encoding="utf-8", errors="replace", newline="\n") as text:
@@ -78,6 +80,9 @@ def open_scanner_file(name: str, path: Path) -> ScannerFile | None:
                 separator, remarks_follow = layout.separator, layout.format == SCANALYZE
                 below = [split(row, separator) for row in islice(text, _SAMPLED_LINES)]
                 remarks = _remarks([*(split(row, separator) for row in above), *below * remarks_follow])
+                if separator == "\t" and below:
+                    tabs = max(len(layout.headings), usual_width(below)) - 1
+                    path = with_whole_rows(name, path, layout.header_line, tabs, new_path)
                 decimal, cut_short = _decimal(name, below), _is_cut_short(path, separator)
                 return ScannerFile(name, path, layout, dict(remarks), decimal, cut_short)
             above.append(line[:20_000])

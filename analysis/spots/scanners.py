@@ -40,10 +40,13 @@ def _worse_saturation(given: Quantities) -> Quantities:
 
 
 def _genepix(file: ScannerFile) -> Dialect:
-    channels = [m[1] for h in file.headings if (m := re.fullmatch(r"(?i)F\s?(\w+)[\s_]+Mean", h))]
+    signals = (re.fullmatch(r"(?i)F\s?(\w+)[\s_]+(Mean|Median)", heading) for heading in file.headings)
+    channels = list(dict.fromkeys(found[1] for found in signals if found))
     red, green = _red_and_green(file, channels)
-    columns = _signals(file, f"F{red} Mean", f"F{green} Mean", f"B{red} Median", f"B{green} Median") | {
-        **{name: file.need(name) for name in ("block", "row", "column", "x", "y")},
+    level = "Mean" if file.find(f"F{red} Mean", f"F{green} Mean") else "Median"
+    columns = _signals(file, f"F{red} {level}", f"F{green} {level}", f"B{red} Median", f"B{green} Median") | {
+        **{name: file.need(name) for name in ("block", "row", "column")},
+        **{name: file.find(name) for name in ("x", "y")},
         "diameter": file.find("Dia.", "Dia", "Diameter"),
         "flag": file.find("Flags"),
         "squared": next((h for h in file.headings if re.match(r"(?i)Rgn[\s_]R(?!atio)", h)), None),

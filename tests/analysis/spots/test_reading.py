@@ -31,6 +31,10 @@ SAVINGS = {
     "a short first row": lambda text: text.replace("\t0.81\t0\n", "\t0.81\n", 1).encode(),
     "stray quotes": lambda text: re.sub(r"gene ([39])\t", r'"\1"-nucleotidase"\t', text).encode(),
     "quoted cells": lambda text: re.sub(r"(?m)(?<=\t)(\w+)(?=\t|$)|^(\d+)(?=\t)", r'"\g<0>"', text).encode(),
+    "a quoted tab": lambda text: text.replace("gene 3\t", '"gene\t3"\t').encode(),
+    "a quoted break": lambda text: text.replace("gene 3\t", '"gene\n3"\t').replace("\n", "\r\n").encode(),
+    "no positions": lambda text: text.replace("\tX\tY\t", "\tA\tB\t").encode(),
+    "only medians": lambda text: text.replace(" Mean", " Median").encode(),
     "padded numbers": lambda text: text.replace("\t50\t", "\t 50 \t").encode(),
     "title and empty rows": lambda text: ("Slide 7\n\n" + text.replace("\n1\t3", "\n\n\t\t\n1\t3")).encode(),
     "lower case": lambda text: text.lower().encode(),
@@ -125,6 +129,7 @@ def test_large_files_come_out_of_a_zip_whole(tmp_path):
     ("spoil", "message"),
     [
         (lambda text: text.replace("\t50\t", "\tfifty\t", 1), "line 7: “fifty” under “B635 Median”"),
+        (lambda text: text.replace("gene 3\t", '5"\tend\t'), "line 10: the cells do not line up"),
         (lambda text: text[:-30], "cut short after 24 spots"),
         (lambda text: text[:-30] + "\r\n\r\n", "cut short after 24 spots"),
         (lambda text: text[: text.index("\n1\t1")], "no spots"),
@@ -148,6 +153,20 @@ def test_a_last_spot_that_only_lacks_its_description_is_whole(tmp_path, separato
     path = write_gpr(tmp_path / "a.gpr", given)
     written(path, path.read_text().replace("\t\n", "\n").replace("\t", separator))
     assert retrieved(tmp_path, path).dataset.genes.ids == given["ID"]
+
+
+@pytest.mark.parametrize("gap", ["\t", "\n"])
+def test_quoted_names_keep_their_rows_and_lines_beside_stray_quotes(tmp_path, gap):
+    names = ['"5"-nucleotidase"', f'"the ""long""{gap}form"', '3" end', '"open']
+    given = columns(4) | {"Name": names, "ID": [11, 12, 13, 14]}
+    path = write_gpr(tmp_path / "a.gpr", given)
+    dataset = retrieved(tmp_path, path).dataset
+    assert dataset.genes.annotations["Name"] == ['5"-nucleotidase', 'the "long" form', '3" end', "open"]
+    assert dataset.genes.ids == ["11", "12", "13", "14"]
+    np.testing.assert_allclose(dataset.values[:, 0], log_ratios(given))
+    text = written(path, path.read_text().removesuffix("0\n") + "none\n").read_text()
+    with pytest.raises(InputError, match=f"line {len(text.splitlines())}: “none”"):
+        read(tmp_path, path)
 
 
 def test_a_matrix_is_no_scanner_file(tmp_path):
