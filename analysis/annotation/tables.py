@@ -20,11 +20,10 @@ from analysis.sheets.reading import table_sheet, unheaded_rows
 from analysis.wording import listed
 
 _IRREGULAR = r"""^#|(^|\t)("|'[-=+@])"""  # a remark, a quoted cell or a guarded formula
-# Columns in which the name of a gene stands among other things: NCBI's, Affymetrix's and UniProt's.
+# Columns in which the name of a gene stands among other things: NCBI's and Affymetrix's.
 _NAME_WITHIN = {
     "dbXrefs": r"(?:Ensembl|FLYBASE|WormBase|SGD|MGI|TAIR|Araport):([^|]+)",
     "gene_assignment": r"^[^/]* // (\S+) //",
-    "Gene Names": r"^(\S+)",
 }
 _BARE_GO_ID = r"(^|/// )(\d{7}) // "  # as Affymetrix writes them
 
@@ -40,6 +39,8 @@ def read_table(table: Table, limits: Limits) -> tuple[Terms | None, IdMap | None
     frame = _unwrapped(frame) if headed else _with_headings(frame)
     termed = _term_columns(frame)
     named = [name for name in _meaning(frame, *GENE_NAMES) if name not in termed and _is_filled(frame[name])]
+    if termed and len(named) == 1:
+        frame = _a_gene_a_row(frame, named[0])
     named.sort(key=lambda name: GENE_NAMES.index(meaning_of(name)))  # the most particular leads an id map
     terms = _terms(frame, named, termed) if named and termed else None
     mapped = [*named, *_meaning(frame, "description")[:1]]
@@ -76,7 +77,17 @@ def _unwrapped(frame: pl.DataFrame) -> pl.DataFrame:
     names = [pl.col(c).str.extract(_NAME_WITHIN[c]).fill_null("") for c in frame.columns if c in _NAME_WITHIN]
     of_go = [column for column in frame.columns if column.startswith("Gene Ontology")]
     frame = frame.with_columns(*names, *(pl.col(c).str.replace_all(_BARE_GO_ID, "GO:${2} ") for c in of_go))
+    if {"Entry", "Gene Names"} <= set(frame.columns):  # UniProt lists the symbol, then the other names
+        others = pl.col("Gene Names").str.extract(" (.*)").fill_null("").str.replace_all(";? ", "|")
+        frame = frame.with_columns(pl.col("Gene Names").str.extract(r"^([^\s;]*)"), Aliases=others)
     return frame.rename({"gene_assignment": "Assigned gene"}, strict=False)
+
+
+def _a_gene_a_row(frame: pl.DataFrame, genes: str) -> pl.DataFrame:
+    """A table with a row for each term lists its genes in one cell. Few names hold a comma (ARG5,6)."""
+    if 2 * frame[genes].head(1000).str.contains("[,;]").sum() <= min(len(frame), 1000):
+        return frame
+    return frame.with_columns(pl.col(genes).str.extract_all(r"[^,;\s]+")).explode(genes).drop_nulls(genes)
 
 
 def _with_headings(frame: pl.DataFrame) -> pl.DataFrame:

@@ -97,6 +97,7 @@ def test_a_table_of_go_ids_is_passed_up_too(reference):
         "early\tna\tA1\tB1\nlate\thttp://x\tB1\tC1\tD1\t\t\n",
         "early\tna\tA1\tB1\r\n\r\nlate\t\tB1\tC1\tD1\r\n",
         "early\t\tA1,1.0\tB1,1.0\t\nlate\t\tB1,1.0\tC1,1.0\tD1,1.0\t\n",
+        "Term\tGene Names\nearly\tA1, B1\nlate\tB1;C1;D1\n",
         "Gene\tTerm\nA1\tearly\nB1\tearly\nB1\tlate\nC1\tlate\nD1\tlate\n",
         "My sets\n\npathway;gene symbol\nearly;A1\nearly;B1\n;\nlate;B1\nlate;C1\nlate;D1\n",
         'symbol,Module\nA1,early\nB1,"early; late"\nC1,late\nD1,late\nE1,\n',
@@ -147,6 +148,12 @@ def test_an_affymetrix_platform_gives_its_genes_and_their_go_ids(reference):
     )
     assert read.id_map.translate(["72", "73"])["Assigned gene"] == ["B1", ""]
     assert sets_of(read) == sets_of(reference("Gene\tTerm\nA1\tGO:0000001;GO:0000002\nB1\tGO:0000002\n"))
+
+
+def test_uniprots_genes_are_found_by_any_of_their_names(reference):
+    read = reference("Entry\tGene Names\tGO\nP1\tA1 AA1 YAL001C\tGO:0000001\nP2\tB1\tGO:0000001\n")
+    assert read.annotations.genes.ids == ["A1", "B1"]
+    assert read.annotations.genes.find(["B1", "YAL001C"]).tolist() == [1, 0]
 
 
 def test_what_ucsc_puts_around_an_id_is_left_out(reference):
