@@ -30,7 +30,7 @@ def assign_roles(layout: Layout, rows: list[list[str]], options: ReadOptions) ->
         Candidate(i, name, cells, [cell for cell in map(str.strip, cells) if cell.lower() not in missing])
         for i, (name, cells) in enumerate(zip(layout.names, sampled, strict=True))
     ]
-    _follow_options(columns, options)
+    _follow_options(columns, layout, options)
     _mark_bookkeeping(columns, layout)
     called = _mark_calls(columns, layout)
     if not any(column.role == "id" for column in columns):
@@ -61,10 +61,11 @@ def assign_roles(layout: Layout, rows: list[list[str]], options: ReadOptions) ->
     ]
 
 
-def _follow_options(columns: list[Candidate], options: ReadOptions) -> None:
+def _follow_options(columns: list[Candidate], layout: Layout, options: ReadOptions) -> None:
     named: dict[str, list[Candidate]] = {}
     for column in columns:
-        named.setdefault(column.name.lower(), []).append(column)
+        for name in {column.name, *layout.measures[column.index : column.index + 1]}:
+            named.setdefault(name.lower(), []).append(column)
     chosen: list[tuple[Role, str, Sequence[str]]] = [
         ("array", "array_columns", options.array_columns),
         ("annotation", "annotation_columns", options.annotation_columns),

@@ -9,18 +9,23 @@ from analysis.formats.table import GEO_COUNTS, Table
 
 _CLERICAL = re.compile(r"contact|protocol|date|status|supplementary|relation|data_|geo_accession|taxid")
 _ALWAYS_KEPT = re.compile(r"title|source_name|characteristics")
+_SERIES_MATRIX = "Upload the “Series Matrix File” from the same GEO page."
 
 
 def is_platform(table: Table) -> bool:
     return table.is_geo and table.preamble[-1].cells[0].startswith("!platform")
 
 
+def check_one_sample(table: Table) -> None:
+    if table.is_geo and table.path.read_bytes().count(b"_table_begin") > 1:
+        raise InputError(f"{table.name} holds several samples, each in a table of its own. {_SERIES_MATRIX}")
+
+
 def matrix_format(table: Table, has_rows: bool) -> str:
     """Names the format, or refuses a GEO file that has no values."""
     if any(record.cells[0].startswith("^SERIES") for record in table.preamble):
         raise InputError(
-            f"{table.name} is a GEO family file, which keeps each sample apart. "
-            "Upload the “Series Matrix File” from the same GEO page."
+            f"{table.name} is a GEO family file, which keeps each sample apart. {_SERIES_MATRIX}"
         )
     if is_platform(table):
         raise InputError(

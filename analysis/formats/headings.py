@@ -15,7 +15,7 @@ def words_of(heading: str) -> str:
 
 ID_HEADING = _any_of(
     r"^(gene|probe|transcript|protein|feature|sample|row|time|name|clone|locus|spot|tag|mirna)s?(?![^a-z]*\d)",
-    r"symbol|accession|ensembl|entrez|identifier|(?<!o)id$|^id[\W_]|orf$",
+    r"symbol|accession|ensembl|entrez|identifier|((?<!o)id|(?-i:oI[Dd]))$|^id[\W_]|orf$",
 )
 
 # The patterns below are matched against the whole of `words_of(heading)`.

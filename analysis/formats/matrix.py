@@ -66,6 +66,13 @@ def read_matrix(table: Table, layout: Layout, options: ReadOptions, limits: Limi
     arrays = report.indexes("array")
     if not arrays:
         raise _no_arrays(table, report.columns)
+    measures = list(dict.fromkeys(layout.measures[i] for i in arrays if layout.measures))
+    if len(measures) > 1 and not options.array_columns:
+        raise ReadError(
+            f"{table.name} has the measures {listed(measures, 12)} for each sample. "
+            "Choose those of one kind as the array columns.",
+            "array_columns",
+        )
     limits.check_cells(table.line_count - layout.before_genes.next_line + 1, len(layout.names) - 1)
     body = _body(table, layout, rows, options, report)
     values, texts = body.read(layout.before_genes)
@@ -250,7 +257,7 @@ def _arrays(
     ids = [" ".join(names[i].split("\n")) or f"Column {i + 1}" for i in report.indexes("array")]
     described = {name: cells for name, cells in top.items() if name not in ARRAY_ROWS}
     if described and layout.first_array is None:
-        report.notes.append(f"Rows of words under the header describe the arrays: {listed(list(described))}.")
+        report.notes.append(f"Rows under the header describe the arrays: {listed(list(described))}.")
     if table.is_geo:
         described |= geo.sample_annotations(table, ids)
     axis = Axis.of(ids, "Array", described)

@@ -7,16 +7,26 @@ import re
 from collections import defaultdict
 
 from analysis.formats.candidate import Candidate
+from analysis.formats.headings import TEST_RESULT
 from analysis.wording import quoted
 
+# Of two-colour arrays, as SMD, GenePix, Agilent and Rosetta name them.
+_RATIOS = (
+    "log ?(?:2|10)? ?ratio(?: 635 532)?|log rat2n(?: mean| median)?",
+    "ratio(?: of (?:medians|means)(?: 635 532)?)?|rat2n(?: mean| median)?",
+)
+_OF_A_SPOT = re.compile(
+    r"intensity|signal|mean|median|ratio|p ?val|error|flag|\b(cy ?[35]|ch[12]\w*|red|green)\b"
+)
 # The best to analyse comes first.
 _MEASURES = (
     "lfq intensity",
     "(?:raw |read |expected )?counts?|readcounts?|(?:raw |num )?reads",
-    "(?:avg )?signal|beta value",
+    "(?:avg )?signal|beta value|geo (?:affymetrix )?value",
     "tpm",
     "[fr]pkm",
     "norm(?:ali[sz]ed)? counts?|cpm",
+    *_RATIOS,
     "(?:reporter )?intensity(?: corrected)?|abundances?",
     "norm(?:ali[sz]ed)?|vst|rlog|log2",
 )
@@ -34,7 +44,8 @@ def choose_measure(columns: list[Candidate]) -> None:
     """Gives every column its role, if some measure's samples are all named by other columns too."""
     families: dict[str, dict[Candidate, str]] = defaultdict(dict)
     for column in columns:
-        if found := _HEADINGS[0].fullmatch(column.words) or _HEADINGS[1].fullmatch(column.words):
+        found = _HEADINGS[0].fullmatch(column.words) or _HEADINGS[1].fullmatch(column.words)
+        if found and not column.is_headed(TEST_RESULT):
             families[found["measure"]][column] = found["sample"]
     for measure in sorted(families, key=_rank):
         family = families[measure]
@@ -53,6 +64,8 @@ def _witnesses(
     """The columns that could hold another measure of the same samples, rather than further samples."""
     family = families[measure]
     samples, others = set(family.values()), [column for column in columns if column not in family]
+    if _MEASURES[_rank(measure)] in _RATIOS:  # "wt ratio" beside "wt 0h" and "wt 2h"
+        return others if 2 * sum(bool(_OF_A_SPOT.search(c.words)) for c in others) > len(others) else []
     if all(map(_REPLICATE.fullmatch, samples)):  # "signal 1" beside "control 1"
         return [column for column in others if any(column in each for each in families.values())]
     if _rank(measure) == len(_MEASURES) - 1:  # "norm liver" beside "tumour liver"

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -13,97 +12,19 @@ import polars as pl
 from analysis.compute import in_parallel
 from analysis.dataset import Axis
 from analysis.errors import InputError
-from analysis.formats.cells import MISSING, NUMBER_LIKE
-from analysis.formats.layout import Layout, headerless
 from analysis.formats.matrix import Genes, Matrix, read_matrix
 from analysis.formats.options import ReadOptions
-from analysis.formats.recognition import find_layout
 from analysis.formats.report import ReadError, Report
-from analysis.formats.table import Record, Table
+from analysis.formats.sample_files import STAR, SampleFile
 from analysis.limits import Limits
 from analysis.scale import Scale
 from analysis.wording import listed, quoted
 
-STAR, HTSEQ = "STAR gene counts", "HTSeq counts"
-# The heading that gives a program away, its format, and the heading of its values.
-_PROGRAMS = {
-    "NumReads": ("salmon counts", "NumReads"),
-    "est_counts": ("kallisto counts", "est_counts"),
-    "expected_count": ("RSEM counts", "expected_count"),
-    "stranded_first": ("GDC STAR counts", "unstranded"),
-    "FPKM_conf_lo": ("Cufflinks FPKM", "FPKM"),
-    "Coverage": ("StringTie TPM", "TPM"),
-    "ID_REF": ("GEO sample", "VALUE"),
-}
 _ENDINGS = re.compile(
-    r"([._-]*(ReadsPerGene|(?<![a-z])(out|tab(ular)?|htseq|(feature|htseq|gene|read|raw)?counts?|quant|genes"
+    r"([._-]*(ReadsPerGene|(feature|htseq|gene|read|raw)?counts?|(?<![a-z])(out|tab(ular)?|htseq|quant|genes"
     r"|isoforms|results|abundance|rna_seq|(augmented_)?star_gene|fpkm_tracking|sf|txt|tsv|csv)))+$",
     re.IGNORECASE,
 )
-
-
-class SampleFile(NamedTuple):
-    table: Table
-    layout: Layout
-    value_columns: tuple[str, ...] = ()  # where the program is known
-
-
-def find_samples(tables: list[Table], options: ReadOptions) -> list[SampleFile]:
-    """The tables that hold one sample each: a known program's, or several that are laid out alike."""
-    found = [_recognise(table) if options.header_line is None else None for table in tables]
-    if model := next((file.table for file in found if file and file.layout.format == HTSEQ), None):
-        found = [file or _counted_like(model, table) for file, table in zip(found, tables, strict=True)]
-    known = list(filter(None, found))
-    if len(known) > 1:
-        return known
-    longest = max((table.line_count for table in tables), default=0)
-    without_sheets = [table for table in tables if 2 * table.line_count > longest]
-    recognised = {file.table: file for file in known}
-    alike = next(filter(_are_alike, (tables, without_sheets)), recognised)
-    return [recognised.get(table) or SampleFile(table, find_layout(table, options)) for table in alike]
-
-
-def _recognise(table: Table) -> SampleFile | None:
-    """How to read a counting program's file, if this is one."""
-    first = [cell.strip() for cell in table.head[0].cells]
-    if first[0] == "N_unmapped" and len(first) == 4:
-        names = ["", "unstranded", "forward strand", "reverse strand"]
-        return SampleFile(table, replace(headerless(table, STAR), names=names), ("@2-4",))
-    for sign, (kind, heading) in _PROGRAMS.items():
-        if sign in first and _once(heading, first):
-            return SampleFile(table, Layout(kind, first, table.head[0]), (heading,))
-    return _from_htseq(table) if _is_htseq(table) else None
-
-
-def _from_htseq(table: Table) -> SampleFile:
-    return SampleFile(table, headerless(table, HTSEQ), (f"@{len(table.head[0].cells)}",))
-
-
-def _counted_like(model: Table, table: Table) -> SampleFile | None:
-    """A file with the model's genes is a sample and no sheet, despite a fraction or a stray word."""
-    rows, first = [record.cells for record in table.head], model.head[0].cells
-    numbers = sum(bool(NUMBER_LIKE.fullmatch(row[-1].strip())) for row in rows)
-    alike = (rows[0][0], len(rows[0])) == (first[0], len(first)) and 2 * numbers > len(rows)
-    return _from_htseq(table) if alike else None
-
-
-def _are_alike(tables: list[Table]) -> bool:
-    """Under one header, whose last cell may name the sample; or with the same genes and kinds of columns."""
-    if len(tables) < 2 or not all(any(_numeric(table.head[-1])[1:]) for table in tables):
-        return False
-    lasts = [table.head[-1] for table in tables]
-    headers = {tuple(table.head[0].cells[:-1]) for table in tables}
-    return (
-        all(len(last.cells) == 2 for last in lasts)
-        or (len(headers) == 1 and len(tables[0].head[0].cells) == len(lasts[0].cells))
-        or (len(tables) > 2 and len({(last.cells[0], *_numeric(last)) for last in lasts}) == 1)
-    )
-
-
-def _numeric(record: Record) -> list[bool]:
-    return [
-        cell.lower() in MISSING or bool(NUMBER_LIKE.fullmatch(cell)) for cell in map(str.strip, record.cells)
-    ]
 
 
 def read_samples(files: list[SampleFile], options: ReadOptions, limits: Limits, report: Report) -> Matrix:
@@ -119,13 +40,14 @@ def read_samples(files: list[SampleFile], options: ReadOptions, limits: Limits, 
             )
         if report.format == STAR:
             samples = _choose_strand(samples, report)
-    if len(samples[0].arrays) > 1:
-        raise ReadError(
-            f"{files[0].table.name} has the columns {listed(list(samples[0].arrays.ids))}. "
-            "If each file is one sample, choose one array column. "
-            "A second matrix is uploaded as a dataset of its own; they can be combined.",
-            "array_columns",
-        )
+    for file, sample in zip(files, samples, strict=True):
+        if len(sample.arrays) > 1:
+            raise ReadError(
+                f"{file.table.name} has the columns {listed(list(sample.arrays.ids))}. "
+                "If each file is one sample, choose one array column. "
+                "A second matrix is uploaded as a dataset of its own; they can be combined.",
+                "array_columns",
+            )
     report.scale = Scale.COUNT if report.format.endswith(" counts") and not options.array_columns else None
     report.format += f", {len(files):,} files" if len(files) > 1 else ""
     return _join_samples([file.table.name for file in files], samples, limits, report)
@@ -134,37 +56,38 @@ def read_samples(files: list[SampleFile], options: ReadOptions, limits: Limits, 
 def _read_each(files: list[SampleFile], options: ReadOptions, limits: Limits, report: Report) -> list[Matrix]:
     """The first file fills in the report, since every file would say the same."""
 
-    def read(file: SampleFile, report: Report) -> Matrix:
+    def read(file: SampleFile, report: Report, options: ReadOptions) -> Matrix:
         # The page sends the columns back as it showed them, which for STAR is the one strand that was taken.
         chosen = options.model_copy(update={"array_columns": options.array_columns or file.value_columns})
         return read_matrix(file.table, file.layout, chosen, limits, report)
 
     def read_further(file: SampleFile) -> Matrix:
-        if file.layout.format != report.format:
-            raise InputError(
-                f"{file.table.name} ({file.layout.format}) is not of a kind with "
-                f"{files[0].table.name} ({report.format})."
-            )
-        sample = read(file, Report())
+        sample = read(file, Report(), _options_for(file, files[0], first.arrays.ids, options))
         # Files nearly always list the same genes, which are then held once.
         return replace(sample, genes=first.genes) if sample.genes.ids.equals(first.genes.ids) else sample
 
-    first = read(files[0], report)
+    first = read(files[0], report, options)
     return [first, *in_parallel(read_further, files[1:])]
 
 
-def _once(heading: str, names: list[str]) -> bool:
-    """A table merged from many samples' files repeats it, perhaps as NumReads.1 or NumReads_x."""
-    return [name for name in names if re.fullmatch(rf"{heading}([._ ]\w|\W*\d+\W?)?", name)] == [heading]
-
-
-def _is_htseq(table: Table) -> bool:
-    rows = [record.cells for record in table.head]
-    counts = {row[-1].strip() for row in rows} - {"NA"}
-    return (
-        bool(counts)
-        and all(map(str.isdecimal, counts))
-        and all(len(row) == 2 or (len(row) == 3 and not row[1].strip().isdecimal()) for row in rows)
+def _options_for(
+    file: SampleFile, first: SampleFile, arrays: Sequence[str], options: ReadOptions
+) -> ReadOptions:
+    """A file whose columns stand otherwise than the first's gives those of the same heading."""
+    own, model = file.layout, first.layout
+    if own.format == model.format or not (file.value_columns or first.value_columns):
+        if own.names == model.names:
+            return options
+        if own.header.line and all(own.names.count(name) == 1 for name in arrays):
+            return options.model_copy(
+                update={"array_columns": tuple(arrays), "annotation_columns": (), "ignored_columns": ()}
+            )
+        if len(own.names) == len(model.names) or not options.array_columns:
+            return options
+    raise InputError(
+        f"{file.table.name} ({own.format}, {len(own.names)} columns) is not of a kind with "
+        f"{first.table.name} ({model.format}, {len(model.names)} columns). "
+        "Give every sample's file the same columns, and add any other table to the dataset afterwards."
     )
 
 

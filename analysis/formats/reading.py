@@ -23,6 +23,7 @@ from analysis.formats.matrix import Matrix, read_matrix
 from analysis.formats.options import ReadOptions
 from analysis.formats.recognition import find_layout
 from analysis.formats.report import ReadError, Report
+from analysis.formats.sample_files import find_samples, matrix_likeness
 from analysis.formats.scales import infer_scale
 from analysis.formats.table import START, Table, open_text
 from analysis.formats.upload import File, Upload
@@ -124,11 +125,11 @@ def _sort(files: list[File], upload: Upload, options: ReadOptions) -> _Parts:
 
 def _read_main(parts: _Parts, options: ReadOptions, limits: Limits, report: Report) -> Matrix:
     """Reads the matrix, and moves the other tables to the sheets."""
-    samples = per_sample.find_samples(parts.tables, options)
+    samples = find_samples(parts.tables, options)
     taken = {sample.table for sample in samples}
     others = [table for table in parts.tables if table not in taken]
     if len(others) > 1:
-        others.sort(key=lambda table: (table.head[0].cells[0] == "GID", _matrix_likeness(table)))
+        others.sort(key=lambda table: (table.head[0].cells[0] == "GID", matrix_likeness(table)))
     # Beside a text file, a workbook is the matrix only if the text is too short to be one.
     books = list(parts.workbooks)
     if (
@@ -148,13 +149,6 @@ def _read_main(parts: _Parts, options: ReadOptions, limits: Limits, report: Repo
         else:
             parts.sheets.append((table.name, table_sheet(table, limits)))
     return matrix
-
-
-def _matrix_likeness(table: Table) -> float:
-    """How many numbers a table holds, times their share: a sheet of descriptions may be the larger file."""
-    rows = [cells[1:] for cells in table.spread(table.head[0], 30)]
-    numbers = sum(bool(NUMBER_LIKE.fullmatch(cell.strip())) for row in rows for cell in row)
-    return numbers**2 * table.line_count / max(1, len(rows) * sum(map(len, rows)))
 
 
 def _read_workbook(

@@ -28,7 +28,7 @@ from analysis.wording import quoted
 # What instruments and people write in place of a value. The user still decides whether it means missing.
 _NO_VALUE = re.compile(
     r"n\.? ?[ad]\.?|n/d|un(determined|detected)|not? (ct|cq|data|value|detected|determined)|missing|fail(ed)?"
-    r"|bdl|<? ?l?lo[dq]|\?",
+    r"|bdl|<? ?l?lo[dq]|error|[-.?]+",
     re.IGNORECASE,
 )
 
@@ -70,7 +70,8 @@ def find_layout(table: Table, options: ReadOptions) -> Layout:
 
 def _heads_the_ids(names: list[str], below: list[list[str]]) -> bool:
     """Whether a short header's first cell belongs over the row names, so that a sample's name is lacking."""
-    if not ID_HEADING.search(names[0]) or any(map(ID_HEADING.search, names[1:2])):  # sampleA, sampleB
+    found = ID_HEADING.search(names[0])
+    if not found or (found[0] != names[0] and found[0] in "".join(names[1:2])):  # sampleA, sampleB
         return False
     labels, cells = [row[0] for row in below], [row[1] for row in below if row[1:]]
     from_r = labels[:3] == ["1", "2", "3"] or ("entrez" in names[0].lower() and not labels[0].isdecimal())
@@ -99,7 +100,7 @@ def _array_rows(
         words = {cell for cell in cells if cell.lower() not in missing}
         if label(record) in ARRAY_ROWS or (label(record) == "AID" and any("ARRY" in w for w in words)):
             return True
-        trait = words_of(record.cells[0][:200].partition("(")[0])
+        trait = words_of(re.sub(r"\(.*\)\s*$", "", record.cells[0][:200]))
         if words and trait != "rep" and SAMPLE_TRAIT.fullmatch(trait):  # rep is a gene too
             return True
         last = {cell.strip() for cell in record.cells[len(layout.names) // 2 :]} & words

@@ -71,10 +71,13 @@ def _positive(values: Floats, cells: Floats, probes: bool, labels: str) -> Infer
     per_million = re.search(r"(?<![a-z])(tpm|[fr]pkm|cpm)", labels) and "log" not in labels
     if zeros < 0.01 and 0.7 < median < 1.4 and 0.4 < low * high < 2.5 and high < 10 and not per_million:
         return Inference(Scale.RATIO, "The values are positive and lie around 1.")
+    with np.errstate(over="ignore"):
+        totals = np.nansum(values[:, :: values.shape[1] // 5 + 1], axis=0)
+    total = np.median(totals)
+    if len(totals) > 1 and any(np.allclose(totals, whole, rtol=0.002) for whole in (1, 100)):
+        return Inference(Scale.RATIO, f"Each array adds up to {total:.0f}, as shares of a whole do.")
     if cells.max() <= _HIGHEST_LOG and not (per_million and zeros):
         return Inference(Scale.LOG_INTENSITY, f"The values are positive and none is above {_HIGHEST_LOG}.")
-    with np.errstate(over="ignore"):
-        total = np.median(np.nansum(values[:, :: values.shape[1] // 5 + 1], axis=0))
     if abs(total - 1e6) < 2e4:
         return Inference(Scale.TPM, "Each array adds up to a million.")
     if per_million:

@@ -229,10 +229,13 @@ def _separator(table: Table) -> str:
     with table.path.open("rb") as stream:
         stream.seek(table.preamble[-1].end if table.preamble else 0)
         taken = stream.read(table.head[-1].end - stream.tell()).decode()
-    lines = [line[:5000] for line in taken.split("\n") if line.strip()][-20:]
+    headed = [line[:5000] for line in taken.split("\n") if line.strip()]
+    lines = headed[-20:]
     scores = {mark: _fit(replace(table, separator=mark), lines) for mark in (";", ",", "|", " ", _ALIGNED)}
-    # Cells that list many numbers (exons' starts, say) cut no two lines alike.
-    marked = max(";,|", key=lambda mark: (4 * scores[mark][1] > 3 * len(lines), scores[mark]))
+    # A mark that cuts the header and the rows alike beats one that frees more numbers from lists of exons.
+    everywhere = [mark for mark in ";,|" if all(mark in line for line in headed)]
+    even = [mark for mark in everywhere if 4 * scores[mark][1] > 3 * len(lines)]
+    marked = max(even or ";,|", key=scores.__getitem__)
     spaced = max((" ", _ALIGNED), key=lambda mark: scores[mark][::-1])
     (numbers, evenness), (spaced_numbers, spaced_evenness) = scores[marked], scores[spaced]
     if spaced_evenness > evenness and (spaced_numbers > 2 * numbers or not evenness):

@@ -26,6 +26,8 @@ def join_tiers(table: Table, layout: Layout) -> None:
         if from_pandas or _is_lower_tier(header, lower):
             layout.names = _joined(header, lower)
             layout.names[0] = (following if from_pandas else lower).cells[0].strip() or layout.names[0]
+            if header.cells[0].strip().upper().endswith(" REF") and layout.names[0].upper().endswith(" REF"):
+                layout.measures = [cell.strip() for cell in lower.cells]
             layout.header = (following if from_pandas else lower)._replace(line=header.line)
         elif len(unheaded := _under_gaps(header, lower)) > 1 and all(map(NUMBER_LIKE.fullmatch, unheaded)):
             layout.names = _spread_over(header, lower)  # only the first of each run of replicates is named

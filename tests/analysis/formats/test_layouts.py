@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import re
 import tarfile
 
 import numpy as np
@@ -471,3 +472,131 @@ def test_geos_files_match_their_accessions_in_any_column_of_a_sheet(reading, she
     matrix = "gene,GSM1_a.CEL.gz,GSM2_b.CEL.gz,GSM3_c.CEL.gz,GSM30_d.CEL.gz\n" + GENES
     described = reading(zipped({"m.csv": matrix, "s.csv": sheet})).dataset.arrays.annotations
     assert [*described.values()] == [["fed", "fed", "", "starved"]]
+
+
+def test_a_gene_whose_name_only_begins_as_a_trait_does_is_a_gene(reading):
+    assert len(reading("gene,a,b,c,d\nTissue (type) activator,1,2,3,4\n" + GENES).dataset.genes) == 4
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("gene,a,b\nYAL001C,Error,-\nYAL002C,1,2\n", "“Error” is not a number"),
+        ("Gene,Sample_A,Sample_B\nACTB,1,2,3\nMYC,4,5,6\n", "Give every column a name"),
+    ],
+)
+def test_a_first_gene_without_values_and_a_header_that_lacks_a_sample_are_refused(reading, text, message):
+    with pytest.raises(InputError, match=message):
+        reading(text)
+
+
+def test_an_oligo_id_heads_ids(reading):
+    assert reading("Description,OligoID,a,b\na kinase,o1,1,2\na pump,o2,3,4\n").dataset.genes.ids == [
+        "o1",
+        "o2",
+    ]
+
+
+def test_decimal_commas_do_not_part_rows_that_end_unevenly(reading):
+    text = "gene;a;b\n" + "".join(f"G{n};1,5;2,5{';' * (n % 2)}\n" for n in range(30))
+    assert reading(text).dataset.values[0].tolist() == [1.5, 2.5]
+
+
+def measured(corner, measures):
+    """Two samples, whose nth measure is n.1 and n.2 in the first row."""
+    cells = [(sample, name, f"{n}.{sample}") for sample in (1, 2) for n, name in enumerate(measures)]
+    samples, names, values = ("\t".join(map(str, row)) for row in zip(*cells, strict=True))
+    upper = re.sub(r"\d", r"slide\g<0>", samples)
+    return f"{corner and 'Scan REF'}\t{upper}\n{corner or 'Gene'}\t{names}\nACTB\t{values}\nMYC\t{values}\n"
+
+
+@pytest.mark.parametrize(
+    ("corner", "measures"),
+    [
+        ("", ["Log10(Intensity)", "Log10(ratio)", "P-value"]),
+        ("", ["Cy3", "Ratio", "Cy5"]),
+        ("Reporter REF", ["SMD:RAT2N_MEAN", "SMD:LOG_RAT2N_MEAN", "SMD:CORR", "SMD:LOG_RAT2N_MEDIAN"]),
+        ("Reporter REF", ["FE:gProcessedSignal", "FE:LogRatio", "FE:PValueLogRatio", "FE:rProcessedSignal"]),
+        ("Reporter REF", ["GenePix:F635 Median", "GenePix:Ratio of Medians (635/532)", "GenePix:Flags"]),
+        ("Reporter REF", ["GEO:CH1_MEAN", "GEO:VALUE", "GEO:PRE_VALUE"]),
+    ],
+)
+def test_of_a_two_colour_arrays_measures_the_ratio_is_taken(reading, corner, measures):
+    assert reading(measured(corner, measures)).dataset.values[0].tolist() == [1.1, 1.2]
+
+
+def test_ratios_beside_the_samples_that_they_compare_do_not_replace_them(reading):
+    names = [f"{strain} {what}" for strain in ("wt", "ko") for what in ("0h", "2h", "log ratio")]
+    assert set(names[:2]) < set(reading(table(dict.fromkeys(names, LEVELS))).dataset.arrays.ids)
+
+
+def test_of_unknown_measures_in_mage_tab_the_user_chooses_one(reading):
+    text = measured("Reporter REF", ["Lab:M", "Lab:Mnorm"])
+    with pytest.raises(ReadError, match="measures “Lab:M”, “Lab:Mnorm”") as refusal:
+        reading(text)
+    assert len(refusal.value.report.columns) == 5
+    assert reading(text, array_columns=["Lab:Mnorm"]).dataset.values[0].tolist() == [1.1, 1.2]
+
+
+def sample_file(number, *names):
+    cells = {"symbol": "ABC", "length": 900, "tpm": 0.5}
+    row = "\t".join(str(cells.get(name, number)) for name in names)
+    return "\t".join(["gene", *names]) + "\n" + "".join(f"g{n}\t{row}\n" for n in range(9))
+
+
+@pytest.mark.parametrize("options", [{}, {"array_columns": ["@3"]}])
+@pytest.mark.parametrize(
+    "odd", [["count", "length"], ["symbol", "length", "count"], ["length", "tpm", "count"]]
+)
+def test_a_sample_whose_columns_stand_otherwise_is_read_by_heading(reading, odd, options):
+    files = {"a.txt": sample_file(1, "length", "count"), "b.txt": sample_file(2, *odd)}
+    assert reading(zipped(files), **options).dataset.values[0].tolist() == [1, 2]
+
+
+def test_files_that_name_their_samples_may_differ_in_columns_unless_one_is_chosen_by_position(reading):
+    files = {f"{n}.txt": sample_file(n, *["length"] * (n == 2), f"s{n}.bam") for n in (1, 2)}
+    assert reading(zipped(files)).dataset.values[0].tolist() == [1, 2]
+    with pytest.raises(InputError, match=r"2\.txt .* is not of a kind with 1\.txt"):
+        reading(zipped(files), array_columns=["@2"])
+
+
+def test_a_sample_may_have_another_separator_and_its_ids_last(reading):
+    turned = "b.bam,gene\n" + "".join(f"7,g{n}\n" for n in range(9))
+    files = {"a.txt": sample_file(1, "a.bam"), "b.txt": turned}
+    assert reading(zipped(files)).dataset.values.tolist() == [[1, 7]] * 9
+
+
+def test_a_sample_of_another_layout_among_a_programs_files_is_no_sheet(reading):
+    files = {f"{n}.txt": sample_file(n, "count").partition("\n")[2] for n in (1, 2)}
+    with pytest.raises(InputError, match=r"3\.txt .* is not of a kind"):
+        reading(zipped(files | {"3.txt": sample_file(3, "count")}))
+    assert reading(zipped(files | {"genes.txt": sample_file(3, "length")})).dataset.shape == (9, 2)
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        "a\t0\nb\t0\nc\t5\nd\t5\n",
+        "gene,a,b,c,d\ndiet,fed,fed,no,no\ntime,0,0,5,5\nage,3,4,3,4\n",
+        "gene,entrez,start,end,symbol\n" + "".join(f"g{n},{n},5,9,S{n}\n" for n in range(200)),
+    ],
+    ids=["times without a header", "a column for each sample", "a genome's positions"],
+)
+def test_a_sheet_of_numbers_beside_a_matrix_describes_it(reading, other):
+    matrix = "gene,a,b,c,d\n" + "".join(f"g{n},1.5,2,3,{n}\n" for n in range(9))
+    read = reading(zipped({"m.csv": matrix, "other.txt": other}))
+    assert read.dataset.shape == (9, 4)
+    assert "other.txt describes" in read.report.notes[0]
+
+
+def test_a_soft_file_of_several_samples_is_not_read_as_its_first(reading):
+    sample = "^SAMPLE = GSM1\n!sample_table_begin\nID_REF\tVALUE\np1\t1.5\np2\t2.5\n!sample_table_end\n"
+    assert reading(sample).dataset.shape == (2, 1)
+    with pytest.raises(InputError, match="several samples"):
+        reading(sample * 2)
+
+
+@pytest.mark.parametrize("whole", [1, 100])
+def test_shares_of_a_whole_are_not_taken_for_logs(reading, whole):
+    shares = {name: (whole * counts / counts.sum()).round(6) for name, counts in COUNTS.items()}
+    assert reading(table(shares)).dataset.scale.value == "ratio"
