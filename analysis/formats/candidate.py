@@ -14,7 +14,7 @@ from analysis.formats.cells import NUMBER_LIKE
 from analysis.formats.report import Role
 
 FEWEST_ROWS_TO_JUDGE = 15
-_PLAIN_NUMBERS = re.compile(r"(?:-?\d++(?:\.\d++)?+\n)*+")
+_PLAIN_NUMBERS = re.compile(r"(?:-?\d+(?:\.\d+)?\n)*")
 _NUMBER = re.compile(r"[-+]?\d*[.,]?\d+([eE][-+]?\d\d?)?")
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from analysis.errors import InputError
 from analysis.formats.text import count_byte
 
-_QUOTED = re.compile(rb'(?<![^\t])"(?:[^"]|"")*+"(?![^\t\r])')
+_QUOTED = re.compile(rb'(?<![^\t])"[^"]*(?:""[^"]*)*"(?![^\t\r])')
 _MOST_LINES_IN_A_ROW = 20
 
 
