@@ -1,10 +1,9 @@
 """Data stored by the first release opens in this one. The archive is never to be made again."""
 
 import hashlib
-import io
 import json
+import lzma
 import sqlite3
-import tarfile
 from contextlib import closing
 from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
@@ -12,13 +11,13 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 
 from concolor.main import main
+from tests.archives import untar
 from tests.server import STACKS, concolor, environment, serving
 
 
 @pytest.fixture
 def stored(tmp_path):
-    with tarfile.open(Path(__file__).with_name("format-1.tar.xz")) as archive:
-        archive.extractall(tmp_path, filter="data")
+    untar(lzma.decompress(Path(__file__).with_name("format-1.tar.xz").read_bytes()), tmp_path)
     with environment(tmp_path / "data") as variables:
         yield variables
 
@@ -70,8 +69,7 @@ def check_replays(portal, folder):
         told = json.loads(fetch(portal, f"/api/jobs/{job['id']}/provenance"))
         assert "Concolor" in told["methods"]
         if job["method"] in ("cluster", "motifs") and told["bundle"]:
-            with tarfile.open(fileobj=io.BytesIO(fetch(portal, told["bundle"]))) as archive:
-                archive.extractall(inputs := folder / job["id"], filter="data")
+            inputs = untar(fetch(portal, told["bundle"]), folder / job["id"])
             main(["replay", str(next(inputs.glob("*/run.json"))), str(inputs), "-o", str(inputs / "out")])
             replayed.append(job["method"])
     assert {*replayed} == {"cluster", "motifs"}

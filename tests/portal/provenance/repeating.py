@@ -2,15 +2,14 @@
 
 import contextlib
 import html
-import io
 import re
 import subprocess
-import tarfile
 from pathlib import Path
 
 from django.urls import reverse
 
 from concolor.main import main
+from tests.archives import untar
 
 
 def page_of(client, job):
@@ -40,9 +39,7 @@ def result_files(folder):
 
 def unpack_inputs(client, job, folder):
     packed = client.get(provenance(client, job)["bundle"]).getvalue()
-    with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
-        archive.extractall(folder / str(job.id), filter="data")
-    (unpacked,) = (folder / str(job.id)).iterdir()
+    (unpacked,) = untar(packed, folder / str(job.id)).iterdir()
     return unpacked
 
 
