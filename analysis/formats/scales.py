@@ -71,13 +71,13 @@ def _positive(values: Floats, cells: Floats, probes: bool, labels: str) -> Infer
     per_million = re.search(r"(?<![a-z])(tpm|[fr]pkm|cpm)", labels) and "log" not in labels
     if zeros < 0.01 and 0.7 < median < 1.4 and 0.4 < low * high < 2.5 and high < 10 and not per_million:
         return Inference(Scale.RATIO, "The values are positive and lie around 1.")
-    with np.errstate(over="ignore"):
-        totals = np.nansum(values[:, :: values.shape[1] // 5 + 1], axis=0)
-    total = np.median(totals)
-    if len(totals) > 1 and any(np.allclose(totals, whole, rtol=0.002) for whole in (1, 100)):
-        return Inference(Scale.RATIO, f"Each array adds up to {total:.0f}, as shares of a whole do.")
+    for whole in (1, 100) if values.shape[1] > 1 else ():
+        # The sample alone rules most matrices out, which spares a pass over them.
+        if cells.sum() < 2 * whole * values.shape[1] and np.allclose(_totals(values), whole, rtol=0.002):
+            return Inference(Scale.RATIO, f"Each array adds up to {whole}, as shares of a whole do.")
     if cells.max() <= _HIGHEST_LOG and not (per_million and zeros):
         return Inference(Scale.LOG_INTENSITY, f"The values are positive and none is above {_HIGHEST_LOG}.")
+    total = np.median(_totals(values))
     if abs(total - 1e6) < 2e4:
         return Inference(Scale.TPM, "Each array adds up to a million.")
     if per_million:
@@ -93,3 +93,9 @@ def _positive(values: Floats, cells: Floats, probes: bool, labels: str) -> Infer
             )
         return Inference(Scale.TPM, "The values run from 0 to large numbers, with many small fractions.")
     return Inference(Scale.INTENSITY, "The values are large and positive.")
+
+
+def _totals(values: Floats) -> Floats:
+    """Those of a few arrays."""
+    with np.errstate(over="ignore"):
+        return np.nansum(values[:, :: values.shape[1] // 5 + 1], axis=0)
