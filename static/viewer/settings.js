@@ -126,6 +126,7 @@ export class AxisSettings {
   });
 
   #keys({ kind, legend: entries }) {
+    if (!entries.length) return [["The colours repeat."]];
     if (kind === "categorical") return entries.map(([text, colour]) => [swatch(colour), text]);
     const ramp = swatch(`linear-gradient(to right, ${this.model.description.colours.ramp})`);
     ramp.classList.add("ramp");
