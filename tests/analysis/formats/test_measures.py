@@ -1,0 +1,141 @@
+"""Telling the samples from their other measures, and from numbers that describe genes."""
+
+import re
+
+import numpy as np
+import pytest
+
+from analysis.formats.report import ReadError
+from tests.analysis.formats.test_columns import ROWS, table
+
+RNG = np.random.default_rng(2)
+LEVELS = 2 ** RNG.normal(8, 2, ROWS)
+COUNTS = {name: RNG.poisson(LEVELS * 2 ** RNG.normal(0, 0.3, ROWS)) for name in ("a1", "a2", "b1", "b2")}
+
+
+def named(pattern, factor=1):
+    return {pattern.format(name): cells * factor for name, cells in COUNTS.items()}
+
+
+@pytest.mark.parametrize(
+    ("kept", "others"),
+    [
+        ("{}_count", ["{}_fpkm", "{}_count_variance"]),
+        ("{}_FPKM", ["{}_conf_lo", "{}_conf_hi"]),
+        ("LFQ intensity {}", ["Peptides {}", "Intensity {}", "MS/MS count {}"]),
+        ("{}.AVG_Signal", ["{}.BEAD_STDERR", "{}.Avg_NBEADS"]),
+        ("{}", ["norm.{}"]),
+        ("mean {}", ["sd {}"]),
+    ],
+)
+def test_of_several_measures_for_each_sample_one_is_taken(reading, kept, others):
+    columns = {name: cells for other in others for name, cells in named(other, 2).items()} | named(kept)
+    assert reading(table(columns)).dataset.arrays.ids == list(named(kept))
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["norm_1", "norm_2", "tumour_1", "tumour_2"],
+        ["norm liver", "norm lung", "tumour liver", "tumour lung"],
+        ["signal 1", "signal 2", "control 1", "control 2"],
+        ["wt_count", "ko_count", "wt_drug_count", "ko_drug_count"],
+        ["wt_count", "ko_count", "wt_count.1", "ko_count.1"],
+        ["control", "t1", "t2", "t3"],
+    ],
+)
+def test_samples_that_only_sound_like_measures_all_stay(reading, names):
+    assert reading(table(dict(zip(names, COUNTS.values(), strict=True)))).dataset.arrays.ids == names
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [RNG.integers(100, 900, ROWS), sum(COUNTS.values()), (COUNTS["a1"] + COUNTS["a2"]) / 2],
+    ids=["length", "sum", "group mean"],
+)
+def test_an_oddly_named_column_amid_the_samples_is_judged_by_its_numbers(reading, extra):
+    columns = list(COUNTS.items())
+    result = reading(table(dict([*columns[:2], ("mystery", extra), *columns[2:]])))
+    assert result.dataset.arrays.ids == list(COUNTS)
+    assert "mystery" in result.report.notes[0]
+
+
+def test_a_failed_library_with_a_samples_name_stays(reading):
+    assert reading(table(COUNTS | {"b3": RNG.integers(100, 900, ROWS)})).dataset.shape == (ROWS, 5)
+
+
+@pytest.mark.parametrize("name", ["GC", "MW", "pos", "ID", "patient1_FC"])
+def test_a_sample_that_is_named_like_a_property_is_known_by_its_values(reading, name):
+    sample = RNG.poisson(LEVELS * 2 ** RNG.normal(0, 0.3, ROWS))
+    assert reading(table({name: sample} | COUNTS)).dataset.arrays.ids == [name, *COUNTS]
+    assert reading(table({name: RNG.permutation(sample)} | COUNTS)).dataset.arrays.ids == [*COUNTS]
+
+
+def test_among_log_ratios_initials_are_a_sample_but_a_fold_change_and_gc_content_are_not(reading):
+    ratios = {name: RNG.normal(0, 1, ROWS).round(2) for name in ("AB", "MW", "JK", "FC")}
+    dataset = reading(table(ratios | {"GC": RNG.normal(0.45, 0.07, ROWS).round(2)})).dataset
+    assert dataset.arrays.ids == ["AB", "MW", "JK"]
+
+
+@pytest.mark.parametrize("pattern", ["{} SE", "{}.Detection", "log2_{}"])
+def test_a_further_measure_beside_each_sample_is_no_sample(reading, pattern):
+    beside = {pattern.format(name): RNG.random(ROWS).round(3) for name in COUNTS}
+    assert reading(table(COUNTS | beside)).dataset.arrays.ids == [*COUNTS]
+
+
+def test_samples_on_a_diet_called_sd_are_no_error_bars(reading):
+    assert len(reading(table(COUNTS | named("{} SD"))).dataset.arrays) == 8
+
+
+@pytest.mark.parametrize("heading", ["Length (aa)", "Size (nt)", "totalExonLength", "Copies", "rowSums"])
+def test_further_properties_of_genes_are_known_by_their_headings(reading, heading):
+    tissues = dict(zip(["liver", "lung", "gut", "skin"], COUNTS.values(), strict=True))
+    assert reading(table({heading: RNG.integers(1, 900, ROWS)} | tissues)).dataset.arrays.ids == [*tissues]
+
+
+def test_tcgas_second_row_of_headings_tells_the_measures_apart(reading):
+    lines = ["Hybridization REF,A,A,B,B", "miRNA_ID" + ",read_count,reads_per_million_miRNA_mapped" * 2]
+    dataset = reading("\n".join([*lines, "let-7a,10,1.5,30,2.5", "let-7b,20,3.5,40,4.5"])).dataset
+    assert dataset.values.tolist() == [[10, 30], [20, 40]]
+
+
+def measured(corner, measures):
+    """Two samples, whose nth measure is n.1 and n.2 in the first row."""
+    cells = [(sample, name, f"{n}.{sample}") for sample in (1, 2) for n, name in enumerate(measures)]
+    samples, names, values = ("\t".join(map(str, row)) for row in zip(*cells, strict=True))
+    upper = re.sub(r"\d", r"slide\g<0>", samples)
+    return f"{corner and 'Scan REF'}\t{upper}\n{corner or 'Gene'}\t{names}\nACTB\t{values}\nMYC\t{values}\n"
+
+
+@pytest.mark.parametrize(
+    ("corner", "measures"),
+    [
+        ("", ["Log10(Intensity)", "Log10(ratio)", "P-value"]),
+        ("", ["Cy3", "Ratio", "Cy5"]),
+        ("Reporter REF", ["SMD:RAT2N_MEAN", "SMD:LOG_RAT2N_MEAN", "SMD:CORR", "SMD:LOG_RAT2N_MEDIAN"]),
+        ("Reporter REF", ["FE:gProcessedSignal", "FE:LogRatio", "FE:PValueLogRatio", "FE:rProcessedSignal"]),
+        ("Reporter REF", ["GenePix:F635 Median", "GenePix:Ratio of Medians (635/532)", "GenePix:Flags"]),
+        ("Reporter REF", ["GEO:CH1_MEAN", "GEO:VALUE", "GEO:PRE_VALUE"]),
+    ],
+)
+def test_of_a_two_colour_arrays_measures_the_ratio_is_taken(reading, corner, measures):
+    assert reading(measured(corner, measures)).dataset.values[0].tolist() == [1.1, 1.2]
+
+
+def test_ratios_beside_the_samples_that_they_compare_do_not_replace_them(reading):
+    names = [f"{strain} {what}" for strain in ("wt", "ko") for what in ("0h", "2h", "log ratio")]
+    assert set(names[:2]) < set(reading(table(dict.fromkeys(names, LEVELS))).dataset.arrays.ids)
+
+
+def test_of_unknown_measures_in_mage_tab_the_user_chooses_one(reading):
+    text = measured("Reporter REF", ["Lab:M", "Lab:Mnorm"])
+    with pytest.raises(ReadError, match="measures “Lab:M”, “Lab:Mnorm”") as refusal:
+        reading(text)
+    assert len(refusal.value.report.columns) == 5
+    assert reading(text, array_columns=["Lab:Mnorm"]).dataset.values[0].tolist() == [1.1, 1.2]
+
+
+@pytest.mark.parametrize("whole", [1, 100])
+def test_shares_of_a_whole_are_not_taken_for_logs(reading, whole):
+    shares = {name: (whole * counts / counts.sum()).round(6) for name, counts in COUNTS.items()}
+    assert reading(table(shares)).dataset.scale.value == "ratio"
