@@ -43,6 +43,8 @@ export class Toolbar {
       currentTarget.ariaExpanded = !part("panel").hidden;
     });
     document.addEventListener("keydown", (event) => this.#press(event));
+    // These had nothing to act on while the names and trees came.
+    for (const button of root.querySelectorAll(".toolbar :disabled")) button.disabled = false;
   }
 
   draw() {

@@ -23,6 +23,19 @@ def test_a_file_chosen_before_the_script_has_come_is_uploaded(owner_page, live_s
     expect(owner_page.get_by_role("heading", level=1)).to_have_text("early")
 
 
+def test_a_button_pressed_before_its_script_has_come_acts_once_it_has(owner_page, live_server, result):
+    script, names = Held(owner_page, "**/page.js"), Held(owner_page, "**/genes?*")
+    owner_page.goto(live_server.url + result.get_absolute_url(), wait_until="commit")
+    export = owner_page.get_by_role("button", name="Export…")
+    export.click()
+    expect(export).to_have_css("cursor", "progress")
+    script.release()
+    expect(owner_page.get_by_role("dialog")).to_be_visible()
+    expect(owner_page.locator("[data-part=fit]")).to_be_disabled()
+    names.release()
+    expect(owner_page.locator("[data-part=fit]")).to_be_enabled()
+
+
 def test_a_search_typed_before_the_names_have_come_is_kept(owner_page, live_server, result):
     names = Held(owner_page, "**/genes?*")
     owner_page.goto(live_server.url + result.get_absolute_url())
