@@ -32,7 +32,9 @@ class Enrichment:
     background_sizes: Positions
     log_p: Floats
     q: Floats
-    leaders: Positions  # for each of the first rows, the best row that has nearly the same hits
+    shown: Positions  # the first rows, but for GO's roots
+    leaders: Positions  # for each of those, the best of them that has nearly the same hits
+    significant: int  # not counting the roots
 
     @property
     def counts(self) -> Positions:
@@ -58,9 +60,11 @@ def enrich(terms: Terms, drawing: Drawing, smallest: int = 1, largest: int | Non
     log_p = log_p[tested]
     hits = terms.matrix[drawing.genes].T.tocsr()[tested]
     q = benjamini_hochberg(np.exp(log_p))
-    folded = np.clip(np.count_nonzero(q < SIGNIFICANT), _FEWEST_FOLDED, _MOST_FOLDED)
-    leaders = _fold(hits[: min(folded, np.count_nonzero(log_p < 0))])
-    return Enrichment(tested, hits, sizes[tested], drawn[tested], totals[tested], log_p, q, leaders)
+    telling = np.flatnonzero((log_p < 0) & ~terms.roots[tested])
+    significant = int(np.count_nonzero(q[telling] < SIGNIFICANT))
+    shown = telling[: np.clip(significant, _FEWEST_FOLDED, _MOST_FOLDED)]
+    counted = sizes[tested], drawn[tested], totals[tested]
+    return Enrichment(tested, hits, *counted, log_p, q, shown, _fold(hits[shown]), significant)
 
 
 def _kinds(terms: Terms) -> Iterator[tuple[Mask, Mask]]:

@@ -77,7 +77,7 @@ def _background(found: Positions, terms: Terms) -> tuple[Positions, Positions, i
     genes = np.where((found >= 0) & terms.annotated[np.maximum(found, 0)], found, -1)
     background = np.unique(genes[genes >= 0])
     sizes = terms.counts(background)
-    sizes[(sizes < SMALLEST_TERM) | (sizes > min(LARGEST_TERM, len(background) // 2))] = 0
+    sizes[terms.roots | (sizes < SMALLEST_TERM) | (sizes > min(LARGEST_TERM, len(background) // 2))] = 0
     return genes, sizes, len(background)
 
 

@@ -83,12 +83,13 @@ def write_enrichment(run: Run, params: EnrichParams) -> list[str]:
     table = _term_table(terms, drawing, found)
     write_table(table.to_dict(), run.folder / "terms.tsv")
     shown = [
-        row | {"genes": found.hits_of(at), "leader": int(found.leaders[at])}
-        for at, row in enumerate(table.head(len(found.leaders)).drop("genes").to_dicts())
+        row | {"genes": found.hits_of(found.shown[at]), "leader": int(found.leaders[at])}
+        for at, row in enumerate(table.drop("genes")[found.shown].to_dicts())
     ]
-    counts = {"tested": len(table), "significant": int(np.count_nonzero(found.q < SIGNIFICANT))}
+    roots = int(np.count_nonzero(found.q < SIGNIFICANT)) - found.significant
+    counts = {"tested": len(table), "significant": found.significant, "significant_roots": roots}
     findings = {"terms": shown, "lacks_ontology": terms.lacks_ontology, **counts}
-    headline = f"Most enriched: {table['name'][0]}." if counts["significant"] else "No term is enriched."
+    headline = f"Most enriched: {shown[0]['name']}." if found.significant else "No term is enriched."
     return [headline, *write_findings(run.folder, references, terms.genes, drawing, **findings), *notes]
 
 
@@ -98,7 +99,9 @@ def _term_table(terms: Terms, drawing: Drawing, found: Enrichment) -> pl.DataFra
     )
     symbols = [terms.genes.symbols[gene] for gene in drawing.genes.tolist()]
     hits, ends = [symbols[gene] for gene in found.hits.indices.tolist()], found.hits.indptr.tolist()
-    folded = [ids[leader] if leader != row else "" for row, leader in enumerate(found.leaders.tolist())]
+    folded = [""] * len(ids)
+    for row, leader in zip(found.shown.tolist(), found.shown[found.leaders].tolist(), strict=True):
+        folded[row] = ids[leader] if leader != row else ""
     expected = found.list_sizes * found.sizes / found.background_sizes
     return pl.DataFrame(
         {
@@ -112,7 +115,7 @@ def _term_table(terms: Terms, drawing: Drawing, found: Enrichment) -> pl.DataFra
             "q": found.q,
             "fold_enrichment": (found.counts / np.maximum(expected, 1e-300)).round(3),
             "source": sources,
-            "folded_into": folded + [""] * (len(ids) - len(folded)),
+            "folded_into": folded,
             "genes": [",".join(hits[first:end]) for first, end in pairwise(ends)],
         }
     )

@@ -25,6 +25,7 @@ TERM_IDS = {
     "phenotype": r"(?:HP|MP|PO|DOID):\d+",
     "cytoband": CYTOBAND,
 }
+_GO_ROOTS = ("GO:0008150", "GO:0003674", "GO:0005575")  # process, function and component
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +67,11 @@ class Terms:
     @property
     def annotated(self) -> Mask:
         return np.diff(self.starts) > 0
+
+    @property
+    def roots(self) -> Mask:
+        """The terms that say only that a gene has been annotated, and so are no finding."""
+        return pl.Series(self.ids, dtype=pl.String).is_in(_GO_ROOTS).to_numpy()
 
     @property
     def lacks_ontology(self) -> bool:

@@ -288,7 +288,8 @@ def _enrich(params: Any, result: Result) -> Sentences:
         how = "were propagated over is_a and part_of relations" if passed_up else "were among them"
         yield f"Annotations to the Gene Ontology (Ashburner et al. 2000) {how}."
     tested = counted(found["tested"], "term")
-    yield f"P-values were {_FDR}; of {tested} tested, {found['significant']:,} had q < 0.05."
+    aside = ", not counting the ontology's roots" if found.get("significant_roots") else ""
+    yield f"P-values were {_FDR}; of {tested} tested, {found['significant']:,} had q < 0.05{aside}."
 
 
 def _motifs(params: Any, result: Result) -> Sentences:

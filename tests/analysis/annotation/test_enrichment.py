@@ -1,4 +1,5 @@
 import gzip
+import json
 from collections import defaultdict
 
 import numpy as np
@@ -13,6 +14,7 @@ from analysis.annotation.enrichment import enrich
 from analysis.annotation.matching import draw
 from analysis.annotation.reading import load_reference
 from analysis.annotation.tails import log_tails
+from analysis.methods.enrich import VIEW_FILE
 from concolor.main import main
 
 
@@ -83,6 +85,29 @@ def test_where_sources_are_mixed_a_term_is_tested_among_the_genes_that_have_its_
     assert p["GO:0008150"] == pytest.approx(hypergeom.sf(60, 200, 150, 61))
     assert p["GO:0000000"] == pytest.approx(hypergeom.sf(1, 200, 2, 61))
     assert p["1q"] == pytest.approx(hypergeom.sf(20, 300, 100, 62))
+
+
+def test_a_root_of_go_is_in_the_table_but_is_no_finding(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    sets = {
+        "GO:0008150": range(20),
+        "GO:0000001": range(18),
+        "GO:0000002": range(17),
+        "GO:0000003": range(99),
+    }
+    lines = [f"g{gene}\t{term}" for term, genes in sets.items() for gene in genes]
+    (tmp_path / "go.tsv").write_text("\n".join(["Gene\tGO", *lines]))
+    (tmp_path / "list.txt").write_text("\n".join(f"g{gene}" for gene in range(20)))
+    main(["enrich", "list.txt", "-o", "out", "--annotations", "go.tsv"])
+    table = pl.read_csv("out/terms.tsv", separator="\t")
+    assert table["term"].to_list() == [*sets]
+    assert table["folded_into"].to_list() == [None, None, "GO:0000001", None]
+    assert_allclose(table["q"], false_discovery_control(table["p"]))
+    page = json.loads((tmp_path / "out" / VIEW_FILE).read_text())
+    shown = [(term["term"], len(term["genes"]), term["leader"]) for term in page["terms"]]
+    assert shown == [("GO:0000001", 18, 0), ("GO:0000002", 17, 0)] and page["significant"] == 2
+    assert "Most enriched: GO:0000001." in capsys.readouterr().err
+    assert "2 had q < 0.05, not counting the ontology's roots" in (tmp_path / "out/run.json").read_text()
 
 
 @pytest.mark.real_data

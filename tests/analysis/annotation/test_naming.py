@@ -48,6 +48,14 @@ def test_only_partitions_that_stand_out_are_named(terms):
     assert [(name.group, name.name, name.hits) for name in names] == [(2, "apart", 25)]
 
 
+def test_a_root_of_go_names_nothing(reference):
+    sets = {"GO:0008150": range(20), "GO:0000001": range(15), "GO:0000002": range(99)}
+    lines = [f"g{gene}\t{term}" for term, genes in sets.items() for gene in genes]
+    terms = reference("\n".join(["Gene\tGO", *lines])).annotations
+    genes = match([f"g{i}" for i in range(99)], terms.genes)
+    assert [name.term for name in name_partitions([np.arange(20)], genes, terms)] == ["GO:0000001"]
+
+
 def test_a_tree_of_unknown_genes_has_no_names(terms):
     warm_up()
     assert name_branches(tree_of(np.arange(20.0)[:, None] ** 2), np.full(20, -1), terms) == []
