@@ -13,8 +13,14 @@ Key = Callable[[str], str]
 
 
 def distinct(ids: Sequence[str], background: Sequence[str] | None = None) -> list[str]:
-    # With no background to tell, ACT1 beside act1 is one gene, typed twice. Dl and dl, or H and h, are two.
-    return _firsts(ids, id_key(background or [id for id in ids if len(id) <= 2 or not id.isupper()]))
+    if background:
+        return _firsts(ids, id_key(background))
+    import polars as pl  # slow to import, and only a pasted list needs it
+
+    from analysis.annotation.genes import one_spelling
+
+    genes = pl.DataFrame({"id": ids}, {"id": pl.String}).select(one_spelling(pl.col("id")))["id"]
+    return _firsts(ids, dict(zip(ids, genes.to_list(), strict=True)).__getitem__)
 
 
 def spellings(ids: Iterable[str]) -> list[str]:

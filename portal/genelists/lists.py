@@ -159,11 +159,11 @@ def _matrix(source: Job | Dataset) -> analysis.dataset.Dataset:
 def _create(owner: Any, name: str, ids: Sequence[str], **fields: Any) -> GeneList:
     if len(ids) > MOST_IDS:
         raise InputError(f"A list can have at most {MOST_IDS:,} ids.")
+    if unreadable := next(filter(_NOT_TEXT.search, ids), None):
+        raise InputError(f"The id {unreadable!r:.60} holds something that is not text.")
     kept = distinct(ids, fields.get("background"))
     if not kept:
         raise InputError("A list needs at least one gene id.")
-    if unreadable := next(filter(_NOT_TEXT.search, kept), None):
-        raise InputError(f"The id {unreadable!r:.60} holds something that is not text.")
     name = tidy_name(name) or tidy_name(f"{kept[0]} and {len(kept) - 1:,} more" if kept[1:] else kept[0])
     check_room(owner)
     return GeneList.objects.create(owner=owner, name=name, ids=kept, size=len(kept), **fields)
