@@ -16,6 +16,7 @@ from analysis.formats.matrix import Genes, Matrix, read_matrix
 from analysis.formats.options import ReadOptions
 from analysis.formats.report import ReadError, Report
 from analysis.formats.sample_files import STAR, SampleFile
+from analysis.labels import natural
 from analysis.limits import Limits
 from analysis.scale import Scale
 from analysis.wording import listed, quoted
@@ -28,9 +29,7 @@ _ENDINGS = re.compile(
 
 
 def read_samples(files: list[SampleFile], options: ReadOptions, limits: Limits, report: Report) -> Matrix:
-    files = sorted(
-        files, key=lambda f: [p.zfill(12) if p.isdecimal() else p for p in re.split(r"(\d+)", f.table.name)]
-    )
+    files = sorted(files, key=lambda file: natural(file.table.name))
     limits.check_cells(max(file.table.line_count for file in files), len(files))
     samples = _read_each(files, options, limits, report)
     if not options.array_columns:

@@ -23,7 +23,7 @@ from analysis.formats.matrix import Matrix, read_matrix
 from analysis.formats.options import ReadOptions
 from analysis.formats.recognition import find_layout
 from analysis.formats.report import ReadError, Report
-from analysis.formats.sample_files import find_samples, matrix_likeness
+from analysis.formats.sample_files import sort_tables
 from analysis.formats.scales import infer_scale
 from analysis.formats.table import START, Table, open_text
 from analysis.formats.upload import File, Upload
@@ -125,11 +125,7 @@ def _sort(files: list[File], upload: Upload, options: ReadOptions) -> _Parts:
 
 def _read_main(parts: _Parts, options: ReadOptions, limits: Limits, report: Report) -> Matrix:
     """Reads the matrix, and moves the other tables to the sheets."""
-    samples = find_samples(parts.tables, options)
-    taken = {sample.table for sample in samples}
-    others = [table for table in parts.tables if table not in taken]
-    if len(others) > 1:
-        others.sort(key=lambda table: (table.head[0].cells[0] == "GID", matrix_likeness(table)))
+    samples, others = sort_tables(parts.tables, options)
     # Beside a text file, a workbook is the matrix only if the text is too short to be one.
     books = list(parts.workbooks)
     if (

@@ -1,7 +1,9 @@
 """Telling which tables of an upload hold values, and whether they are one file a sample."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -25,6 +27,7 @@ _PROGRAMS = {
 }
 _MOST_JUDGED = 200  # columns
 _NO_VALUES = (headings.ATTRIBUTE, headings.WHOLE_ATTRIBUTE, headings.TEST_RESULT)
+_HeadingsOf = Callable[[Table], list[str]]
 
 
 class SampleFile(NamedTuple):
@@ -33,7 +36,18 @@ class SampleFile(NamedTuple):
     value_columns: tuple[str, ...] = ()  # where the program is known
 
 
-def find_samples(tables: list[Table], options: ReadOptions) -> list[SampleFile]:
+def sort_tables(tables: list[Table], options: ReadOptions) -> tuple[list[SampleFile], list[Table]]:
+    """The files that are one sample each, and the other tables with the likeliest matrix last."""
+    headings_of = cache(_value_headings)  # for this upload only, and only of the tables that are in doubt
+    samples = _find_samples(tables, options, headings_of)
+    taken = {sample.table for sample in samples}
+    others = [table for table in tables if table not in taken]
+    if len(others) > 1:
+        others.sort(key=lambda table: (table.head[0].cells[0] == "GID", _value_count(table, headings_of)))
+    return samples, others
+
+
+def _find_samples(tables: list[Table], options: ReadOptions, headings_of: _HeadingsOf) -> list[SampleFile]:
     """The tables that hold one sample each: a known program's, or several that are laid out alike."""
     found = [_recognise(table) if options.header_line is None else None for table in tables]
     if model := next((file.table for file in found if file and file.layout.format == HTSEQ), None):
@@ -44,16 +58,17 @@ def find_samples(tables: list[Table], options: ReadOptions) -> list[SampleFile]:
     if len(known) > 1:
         # A sample that is laid out otherwise must not pass for a table that describes the genes.
         model = next(iter(known))
-        chosen = [t for t in tables if t in known or (_same_genes(t, model) and _value_headings(t))]
+        chosen = [t for t in tables if t in known or (_same_genes(t, model) and headings_of(t))]
     else:
-        chosen = _alike(tables) or [table for table in known if table is max(tables, key=matrix_likeness)]
+        largest = max(tables, key=lambda table: _value_count(table, headings_of), default=None)
+        chosen = _alike(tables, headings_of) or [table for table in known if table is largest]
     return [known.get(table) or SampleFile(table, find_layout(table, options)) for table in chosen]
 
 
-def matrix_likeness(table: Table) -> float:
+def _value_count(table: Table, headings_of: _HeadingsOf) -> float:
     """Roughly how many values a table holds: a sheet of descriptions may be the larger file."""
     unseen = max(1, len(table.head[-1].cells) / _MOST_JUDGED)
-    return len(_value_headings(table)) * unseen * table.line_count
+    return len(headings_of(table)) * unseen * table.line_count
 
 
 def _value_headings(table: Table) -> list[str]:
@@ -80,9 +95,9 @@ def _are_numbers(cells: tuple[str, ...]) -> bool:
     return 2 * sum(bool(NUMBER_LIKE.fullmatch(cell)) for cell in filled) >= len(filled) and any(cells)
 
 
-def _alike(tables: list[Table]) -> list[Table]:
+def _alike(tables: list[Table], headings_of: _HeadingsOf) -> list[Table]:
     """The tables of values, less any sample sheet, if each seems to be one sample."""
-    values = {table: names for table in tables if (names := _value_headings(table))}
+    values = {table: names for table in tables if (names := headings_of(table))}
     if len(values) < 2:
         return []
     model = max(values, key=lambda table: table.line_count)

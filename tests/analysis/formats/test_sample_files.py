@@ -161,3 +161,10 @@ def test_a_soft_file_of_several_samples_is_not_read_as_its_first(reading):
     assert reading(sample).dataset.shape == (2, 1)
     with pytest.raises(InputError, match="several samples"):
         reading(sample * 2)
+
+
+def test_samples_stand_in_the_order_of_their_numbers(reading):
+    names = ["0.25h", "0.5h", "2h", "10h"]
+    assert (
+        reading(zipped({f"{name}.txt": "g1\t5\ng2\t7\n" for name in names[::-1]})).dataset.arrays.ids == names
+    )
