@@ -16,6 +16,10 @@ def is_platform(table: Table) -> bool:
     return table.is_geo and table.preamble[-1].cells[0].startswith("!platform")
 
 
+def is_sample(table: Table) -> bool:
+    return table.is_geo and table.preamble[-1].cells[0].startswith("!sample")
+
+
 def check_one_sample(table: Table) -> None:
     if table.is_geo and table.path.read_bytes().count(b"_table_begin") > 1:
         raise InputError(f"{table.name} holds several samples, each in a table of its own. {_SERIES_MATRIX}")

@@ -79,6 +79,12 @@ GENE_NAME = _any_of(PROBE_NAME.pattern, r"ENS[A-Z]*[GT]\d|Y[A-P][LR]\d{3}[WC]|AT
 SAMPLE_NAME = re.compile(r"(GSM|[SED]RR|ACH-)\d|TCGA[-.]|GTEX[-.]")
 
 
+def may_head_values(words: str) -> bool:
+    """False for the headings of what describes a gene, and of a test's results."""
+    others = (ATTRIBUTE, WHOLE_ATTRIBUTE, TEST_RESULT)
+    return bool(ALSO_A_SAMPLE.fullmatch(words)) or not any(kind.fullmatch(words) for kind in others)
+
+
 def is_corner(cell: str) -> bool:
     """Whether a row's first cell is blank or a heading for the ids, rather than a gene."""
     words = words_of(cell[:200])

@@ -1,13 +1,17 @@
 """Tables that give several measures for each sample, of which only one can be clustered.
 
 Cuffdiff, MaxQuant, GenomeStudio and sequencing services head them "liver_count", "liver_FPKM" and so on.
+limma and marray write "M.liver" and "A.liver". A table of one sample has only "COUNT" and "TPM".
 """
 
 import re
 from collections import defaultdict
 
+import numpy as np
+
 from analysis.formats.candidate import Candidate
-from analysis.formats.headings import TEST_RESULT
+from analysis.formats.headings import SAMPLE_ATTRIBUTE, TEST_RESULT, may_head_values
+from analysis.formats.scales import HIGHEST_LOG
 from analysis.wording import quoted
 
 # Of two-colour arrays, as SMD, GenePix, Agilent and Rosetta name them.
@@ -22,10 +26,10 @@ _OF_A_SPOT = re.compile(
 _MEASURES = (
     "lfq intensity",
     "(?:raw |read |expected )?counts?|readcounts?|(?:raw |num )?reads",
-    "(?:avg )?signal|beta value|geo (?:affymetrix )?value",
-    "tpm",
+    "(?:avg )?signal|beta value|geo (?:affymetrix )?value|^value$",
+    "tpm|scaled estimate",
     "[fr]pkm",
-    "norm(?:ali[sz]ed)? counts?|cpm",
+    "norm(?:ali[sz]ed)? counts?|cpm|rpm|(?:reads|tags) per million(?: mi rna mapped)?",
     *_RATIOS,
     "(?:reporter )?intensity(?: corrected)?|abundances?",
     "norm(?:ali[sz]ed)?|vst|rlog|log2",
@@ -38,9 +42,58 @@ _HEADINGS = [
 ]
 _REPLICATE = re.compile(r"(r|rep|replicate)? ?\d+")
 _REPLICATED = re.compile(rf"(.+?) {_REPLICATE.pattern}")
+_M_OR_A = re.compile(r"(?<![a-z])(?:ma )?[ma](?![a-z])")  # marray's are maM and maA
 
 
 def choose_measure(columns: list[Candidate]) -> None:
+    """Sets aside all but the best of the samples' measures, if they have several."""
+    if not (_set_aside_a_values(columns) or _choose_for_one_sample(columns)):
+        _choose_for_each_sample(columns)
+
+
+def _set_aside_a_values(columns: list[Candidate]) -> bool:
+    """Samples are called M and A too, so the values decide: an M is a log ratio, and its A a level."""
+    by_sample: dict[str, list[Candidate]] = defaultdict(list)
+    for column in columns:
+        by_sample[" ".join(_M_OR_A.sub("", column.words).split())].append(column)
+    paired = {
+        sample: ratios
+        for sample, own in by_sample.items()
+        if len(own) > 1 and (ratios := _ratios_beside_levels(own))
+    }
+    kept = {column for ratios in paired.values() for column in ratios}
+    if not any((column.numbers < 0).any() for column in kept):
+        return False
+    for sample, own in by_sample.items():
+        for column in own:
+            # Weights and flags bear the sample's name too.
+            of_a_pair = sample in paired or (sample == column.words and paired.keys() & _ends(sample))
+            if of_a_pair and column not in kept:
+                column.take("annotation", "holds something else than the samples' log ratios (M)")
+    return True
+
+
+def _ratios_beside_levels(columns: list[Candidate]) -> list[Candidate]:
+    filled = [column for column in columns if len(column.numbers)]
+    levels = [c.numbers for c in filled if c.numbers.min() >= 0 and c.numbers.max() <= HIGHEST_LOG]
+    floor = max((np.quantile(numbers, 0.25) for numbers in levels), default=0)
+    return [column for column in filled if 2 * np.quantile(np.abs(column.numbers), 0.75) < floor]
+
+
+def _choose_for_one_sample(columns: list[Candidate]) -> bool:
+    """Where most headings name a measure and no sample."""
+    measures = [column for column in columns if re.fullmatch(_ANY, column.words)]
+    if len({column.words for column in measures}) < max(2, len(measures)):
+        return False
+    values = [c for c in columns if may_head_values(c.words) and not c.is_headed(SAMPLE_ATTRIBUTE)]
+    if 2 * len(measures) <= len(values):
+        return False
+    best = min(measures, key=lambda column: _rank(column.words))
+    _keep(columns, {best}, quoted(best.words))
+    return True
+
+
+def _choose_for_each_sample(columns: list[Candidate]) -> None:
     """Gives every column its role, if some measure's samples are all named by other columns too."""
     families: dict[str, dict[Candidate, str]] = defaultdict(dict)
     for column in columns:

@@ -15,7 +15,7 @@ from analysis.errors import InputError
 from analysis.formats.matrix import Genes, Matrix, read_matrix
 from analysis.formats.options import ReadOptions
 from analysis.formats.report import ReadError, Report
-from analysis.formats.sample_files import STAR, SampleFile
+from analysis.formats.sample_files import SAGE, STAR, SampleFile
 from analysis.labels import natural
 from analysis.limits import Limits
 from analysis.scale import Scale
@@ -124,11 +124,13 @@ def _join_samples(files: Sequence[str], samples: list[Matrix], limits: Limits, r
             )
         places.append(np.array([rows.setdefault(gene, len(rows)) for gene in ids]))
     limits.check_cells(len(rows), len(samples))
-    values = np.full((len(rows), len(samples)), np.nan)
+    of_tags = report.format.startswith(SAGE)  # a library lists only the tags that it saw
+    values = np.full((len(rows), len(samples)), 0.0 if of_tags else np.nan)
     for column, sample in enumerate(samples):
         values[places[column], column] = sample.values[:, 0]
     if any(len(sample.values) < len(rows) for sample in samples):
-        report.notes.append("The files list different genes. A gene that a file lacks is missing there.")
+        lacking = "counts 0" if of_tags else "is missing"
+        report.notes.append(f"The files list different genes. A gene that a file lacks {lacking} there.")
     added = len(rows) - len(genes.ids)
     described = {name: cells.extend_constant("", added) for name, cells in genes.annotations.items()}
     return Matrix(values, Genes(genes.title, pl.Series(list(rows)), described), arrays)

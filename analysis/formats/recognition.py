@@ -43,6 +43,9 @@ def find_layout(table: Table, options: ReadOptions) -> Layout:
     if is_res(names):
         return res_layout(table, header, names)
     below = [record.cells for record in first_rows(table.records(header), 50)]
+    if geo.is_sample(table):
+        geo.check_one_sample(table)
+        return Layout("GEO sample", names, header)
     if table.is_geo:
         kind = geo.matrix_format(table, has_rows=bool(below))
         first = 2 if names[1:2] == ["IDENTIFIER"] else 1

@@ -14,7 +14,7 @@ from analysis.formats.options import ReadOptions
 from analysis.formats.recognition import find_layout
 from analysis.formats.table import Table, find_header
 
-STAR, HTSEQ = "STAR gene counts", "HTSeq counts"
+STAR, HTSEQ, SAGE = "STAR gene counts", "HTSeq counts", "GEO SAGE counts"
 # The heading that gives a program away, its format, and the heading of its values.
 _PROGRAMS = {
     "NumReads": ("salmon counts", "NumReads"),
@@ -24,9 +24,9 @@ _PROGRAMS = {
     "FPKM_conf_lo": ("Cufflinks FPKM", "FPKM"),
     "Coverage": ("StringTie TPM", "TPM"),
     "ID_REF": ("GEO sample", "VALUE"),
+    "TAG": (SAGE, "COUNT"),
 }
 _MOST_JUDGED = 200  # columns
-_NO_VALUES = (headings.ATTRIBUTE, headings.WHOLE_ATTRIBUTE, headings.TEST_RESULT)
 _HeadingsOf = Callable[[Table], list[str]]
 
 
@@ -78,16 +78,13 @@ def _value_headings(table: Table) -> list[str]:
     cells = zip(last, *(row for row in spread if len(row) == len(last)), strict=True)
     columns = islice(zip([""] * (len(last) - len(names)) + names, cells, strict=False), _MOST_JUDGED)
     numeric = {
-        at: name for at, (name, cells) in enumerate(columns) if _are_numbers(cells) and _may_be_values(name)
+        at: name
+        for at, (name, cells) in enumerate(columns)
+        if _are_numbers(cells) and headings.may_head_values(headings.words_of(name[:200]))
     }
     if len(numeric) > 1 or not headings.ID_HEADING.search(names[-1]):  # or else the ids come last
         numeric.pop(0, None)
     return list(numeric.values())
-
-
-def _may_be_values(heading: str) -> bool:
-    words = headings.words_of(heading[:200])
-    return bool(headings.ALSO_A_SAMPLE.fullmatch(words)) or not any(k.fullmatch(words) for k in _NO_VALUES)
 
 
 def _are_numbers(cells: tuple[str, ...]) -> bool:

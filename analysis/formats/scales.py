@@ -11,7 +11,7 @@ from analysis.formats.headings import PROBE_NAME
 from analysis.scale import Scale
 
 _SAMPLED_CELLS = 60_000
-_HIGHEST_LOG = 32  # no instrument counts to 2³²
+HIGHEST_LOG = 32  # no instrument counts to 2³²
 
 
 class Inference(NamedTuple):
@@ -45,7 +45,7 @@ def _signed(rows: Floats, cells: Floats) -> Inference:
     within = float(np.sqrt(np.nanmean((rows - means[:, None]) ** 2)))
     centered = len(rows) > 2 and rows.shape[1] > 2 and bool(np.abs(means).mean() < 0.01 * within)
     negative = (cells < 0).mean()
-    if np.quantile(np.abs(cells), 0.95) > _HIGHEST_LOG:
+    if np.quantile(np.abs(cells), 0.95) > HIGHEST_LOG:
         if centered or (negative > 0.4 and -np.quantile(cells, 0.05) > 0.2 * np.quantile(cells, 0.95)):
             reason = "The values are large and lie around 0, so they are used as they are, with no log taken."
             return Inference(Scale.LOG_INTENSITY, reason, centered)
@@ -75,8 +75,8 @@ def _positive(values: Floats, cells: Floats, probes: bool, labels: str) -> Infer
         # The sample alone rules most matrices out, which spares a pass over them.
         if cells.sum() < 2 * whole * values.shape[1] and np.allclose(_totals(values), whole, rtol=0.002):
             return Inference(Scale.RATIO, f"Each array adds up to {whole}, as shares of a whole do.")
-    if cells.max() <= _HIGHEST_LOG and not (per_million and zeros):
-        return Inference(Scale.LOG_INTENSITY, f"The values are positive and none is above {_HIGHEST_LOG}.")
+    if cells.max() <= HIGHEST_LOG and not (per_million and zeros):
+        return Inference(Scale.LOG_INTENSITY, f"The values are positive and none is above {HIGHEST_LOG}.")
     total = np.median(_totals(values))
     if abs(total - 1e6) < 2e4:
         return Inference(Scale.TPM, "Each array adds up to a million.")

@@ -42,6 +42,7 @@ def test_of_several_measures_for_each_sample_one_is_taken(reading, kept, others)
         ["wt_count", "ko_count", "wt_drug_count", "ko_drug_count"],
         ["wt_count", "ko_count", "wt_count.1", "ko_count.1"],
         ["control", "t1", "t2", "t3"],
+        ["norm", "signal", "tumour", "blank"],
     ],
 )
 def test_samples_that_only_sound_like_measures_all_stay(reading, names):
@@ -139,3 +140,52 @@ def test_of_unknown_measures_in_mage_tab_the_user_chooses_one(reading):
 def test_shares_of_a_whole_are_not_taken_for_logs(reading, whole):
     shares = {name: (whole * counts / counts.sum()).round(6) for name, counts in COUNTS.items()}
     assert reading(table(shares)).dataset.scale.value == "ratio"
+
+
+def m_value():
+    return RNG.normal(0, 0.7, ROWS).round(3)
+
+
+def a_value():
+    return (np.log2(LEVELS) + RNG.normal(0, 0.3, ROWS)).round(3)
+
+
+@pytest.mark.parametrize("samples", [["s1", "s2", "s3"], ["A", "M", "F"], ["1"]])
+@pytest.mark.parametrize(
+    ("m", "a"), [("{} M", "{} A"), ("M.{}", "A.{}"), ("maM.{}", "maA.{}"), ("{} M-value", "{} A-value")]
+)
+def test_of_a_two_colour_arrays_m_and_a_the_log_ratio_is_taken(reading, samples, m, a):
+    ratios = {m.format(sample): m_value() for sample in samples}
+    result = reading(table(ratios | {a.format(sample): a_value() for sample in samples}))
+    assert (result.dataset.arrays.ids, result.dataset.scale.value) == ([*ratios], "log-ratio")
+    assert a.format(samples[0]) in result.report.notes[0]
+
+
+def test_weights_go_with_the_a_values_but_an_array_that_lacks_its_a_stays(reading):
+    columns = {"s1": m_value(), "A.s1": a_value(), "weights.s1": RNG.random(ROWS).round(2), "s2": m_value()}
+    assert reading(table(columns)).dataset.arrays.ids == ["s1", "s2"]
+
+
+@pytest.mark.parametrize("values", [m_value, a_value, lambda: RNG.poisson(LEVELS)])
+@pytest.mark.parametrize("names", [["A", "B", "M", "F"], ["wt A", "wt M", "ko A", "ko M"], ["M1", "A1"]])
+def test_samples_that_are_merely_called_m_and_a_all_stay(reading, names, values):
+    assert reading(table({name: values() for name in names})).dataset.arrays.ids == names
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["COUNT", "TPM"],
+        ["COUNT", "VALUE"],
+        ["TPM", "FPKM", "coverage"],
+        ["read_count", "reads_per_million_miRNA_mapped"],
+    ],
+)
+def test_of_one_samples_measures_one_is_taken(reading, names):
+    assert reading(table(dict.fromkeys(names[::-1], COUNTS["a1"]))).dataset.arrays.ids == names[:1]
+
+
+def test_a_long_table_with_two_measures_is_laid_out_by_the_better(reading):
+    rows = [f"g{gene},s{sample},0.5,{gene}{sample}" for gene in (1, 2) for sample in (1, 2)]
+    dataset = reading("\n".join(["gene,sample,tpm,count", *rows])).dataset
+    assert (dataset.arrays.ids, dataset.values.tolist()) == (["s1", "s2"], [[11, 12], [21, 22]])

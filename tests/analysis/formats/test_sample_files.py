@@ -168,3 +168,16 @@ def test_samples_stand_in_the_order_of_their_numbers(reading):
     assert (
         reading(zipped({f"{name}.txt": "g1\t5\ng2\t7\n" for name in names[::-1]})).dataset.arrays.ids == names
     )
+
+
+@pytest.mark.parametrize("form", ["{}", "^SAMPLE = GSM1\n!sample_table_begin\n{}!sample_table_end\n"])
+def test_sage_libraries_give_their_counts_and_0_for_a_tag_that_they_did_not_see(reading, form):
+    tags = {"GSM1.txt": "AAAC\t3\t750000\nAAAG\t1\t250000\n", "GSM2.txt": "AAAG\t5\t1000000\n"}
+    dataset = reading(zipped({n: form.format("TAG\tCOUNT\tTPM\n" + t) for n, t in tags.items()})).dataset
+    assert (dataset.arrays.ids, dataset.values.tolist()) == (["GSM1", "GSM2"], [[3, 0], [1, 5]])
+    assert dataset.scale.value == "count"
+
+
+def test_a_geo_sample_without_a_value_column_gives_its_best_measure(reading):
+    text = "^SAMPLE = GSM1\n!sample_table_begin\nID_REF\tTPM\tCOUNT\np1\t1.5\t3\n!sample_table_end\n"
+    assert reading(text).dataset.values.tolist() == [[3]]
