@@ -111,6 +111,9 @@ def _mark_bookkeeping(columns: list[Candidate], layout: Layout) -> None:
 
 def _choose_id(columns: list[Candidate], layout: Layout) -> None:
     free = undecided(columns)[: layout.first_array]
+    if declared := [column for column in free if column.index == layout.ids > 0]:
+        declared[0].take("id", "is headed as an id")
+        return
     if not free:
         raise ReadError("No column is left for the gene ids. Choose one.", "id_column")
     first = free[0]
@@ -131,6 +134,8 @@ def _choose_id(columns: list[Candidate], layout: Layout) -> None:
         named[0].take("id", "is headed as an id")
     elif texts and (first.holds_calls or _holds_measurements(first, named)):
         (named or texts)[0].take("id", "is the first column of names")
+    elif _is_headed_as_id(free[-1]) and free[-1].is_whole and _holds_measurements(first, free[-1:]):
+        free[-1].take("id", "is headed as an id")
     else:
         first.take("id", "is the first column")
 

@@ -19,6 +19,7 @@ class Layout:
     array_count: int | None = None
     gene_count: int | None = None
     description: int | None = None  # the column that becomes NAME
+    ids: int = 0  # the column of ids, where the format puts it elsewhere than first
     measures: list[str] = field(default_factory=list)  # each column's, where MAGE-TAB's second row names it
     shifted: bool = False  # R gave the row names no heading
 

@@ -188,7 +188,9 @@ def _typed(table: Table, cells: list[str]) -> list[str]:
 
 def _top_rows(table: Table, layout: Layout, arrays: list[int]) -> dict[str, list[str]]:
     rows = [_typed(table, fitted(table, record, layout.names, pad=True)) for record in layout.top]
-    typed = (row[0] or next(filter(None, row[: arrays[0]]), "") for row in rows)
+    # A row's label stands before the arrays, or after them where the ids do.
+    beside = slice(arrays[0]) if arrays[0] else slice(arrays[-1] + 1, None)
+    typed = (next(filter(None, row[beside]), "") for row in rows)
     labels = (label.upper() if label.upper() in (*ARRAY_ROWS, "AID") else label for label in typed)
     names = distinct_names(label or f"Line {r.line}" for label, r in zip(labels, layout.top, strict=True))
     return {name: [row[i] for i in arrays] for name, row in zip(names, rows, strict=True)}

@@ -22,7 +22,7 @@ from analysis.formats.pcl import recognise_pcl
 from analysis.formats.report import ReadError
 from analysis.formats.res import is_res, res_layout
 from analysis.formats.table import SEPARATORS, Record, Table, find_header, first_rows, usual_width
-from analysis.formats.tiers import join_tiers, row_above
+from analysis.formats.tiers import join_tiers, mage_layout, row_above
 from analysis.wording import quoted
 
 # What instruments and people write in place of a value. The user still decides whether it means missing.
@@ -50,6 +50,9 @@ def find_layout(table: Table, options: ReadOptions) -> Layout:
         kind = geo.matrix_format(table, has_rows=bool(below))
         first = 2 if names[1:2] == ["IDENTIFIER"] else 1
         return Layout(kind, names, header, first_array=first, description=1 if first == 2 else None)
+    if mage := mage_layout(table, header, _kind(table)):
+        mage.top = _array_rows(table, mage, below, missing_words(options))
+        return mage
     if options.header_line is None and _is_a_row_of_values(table, header, below, options):
         if commented := commented_header(table):
             return Layout(_kind(table), commented.cells, commented)
@@ -120,7 +123,7 @@ def _array_rows(
             is_corner(name) or len(for_values) > 1 or (len(words) > 1 and _heads_calls(record.cells, genes))
         )
 
-    rows: list[Record] = []
+    rows = layout.top
     if layout.first_array:
         # To TreeView, every row before EWEIGHT is an annotation. A gene has a weight of its own.
         weight = slice(layout.first_array - 1, layout.first_array)

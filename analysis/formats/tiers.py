@@ -1,5 +1,6 @@
 """Headers of two rows, such as a spreadsheet's merged "Control" over "Rep 1" and "Rep 2"."""
 
+import re
 from collections import Counter
 from itertools import islice
 
@@ -7,6 +8,31 @@ from analysis.formats.cells import MISSING, NUMBER_LIKE
 from analysis.formats.headings import is_corner
 from analysis.formats.layout import Layout
 from analysis.formats.table import Record, Table
+
+_MAGE_CORNER = re.compile(r"(hybridi[sz]ation|scan|assay|normali[sz]ation) ?REF", re.IGNORECASE)
+
+
+def mage_layout(table: Table, header: Record, kind: str) -> Layout | None:
+    """MAGE-TAB names the samples in one row and their measures in the next. Both mark the column of ids."""
+    lower = next(table.records(header), None)
+    if not lower or len(lower.cells) != len(header.cells):
+        return None
+    names, measures = ([cell.strip() for cell in row.cells] for row in (header, lower))
+    corners = (
+        at
+        for at, (name, measure) in enumerate(zip(names, measures, strict=True))
+        if name[-3:].upper() == "REF"
+        and is_corner(measure)
+        and (_MAGE_CORNER.fullmatch(name) or name[-4:].upper() == measure[-4:].upper() == " REF")
+    )
+    ids = next(corners, None)
+    if ids is None or any(map(NUMBER_LIKE.fullmatch, measures)):
+        return None
+    if len(set(names)) == len(names):
+        return Layout(kind, names, header, top=[lower], ids=ids)
+    names = _joined(header, lower)
+    names[ids] = measures[ids] or names[ids]
+    return Layout(kind, names, lower._replace(line=header.line), ids=ids, measures=measures)
 
 
 def join_tiers(table: Table, layout: Layout) -> None:
@@ -26,8 +52,6 @@ def join_tiers(table: Table, layout: Layout) -> None:
         if from_pandas or _is_lower_tier(header, lower):
             layout.names = _joined(header, lower)
             layout.names[0] = (following if from_pandas else lower).cells[0].strip() or layout.names[0]
-            if header.cells[0].strip().upper().endswith(" REF") and layout.names[0].upper().endswith(" REF"):
-                layout.measures = [cell.strip() for cell in lower.cells]
             layout.header = (following if from_pandas else lower)._replace(line=header.line)
         elif len(unheaded := _under_gaps(header, lower)) > 1 and all(map(NUMBER_LIKE.fullmatch, unheaded)):
             layout.names = _spread_over(header, lower)  # only the first of each run of replicates is named

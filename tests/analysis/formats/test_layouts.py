@@ -233,3 +233,8 @@ def test_an_oligo_id_heads_ids(reading):
 def test_decimal_commas_do_not_part_rows_that_end_unevenly(reading):
     text = "gene;a;b\n" + "".join(f"G{n};1,5;2,5{';' * (n % 2)}\n" for n in range(30))
     assert reading(text).dataset.values[0].tolist() == [1.5, 2.5]
+
+
+def test_ids_that_are_numbers_may_stand_last(reading):
+    dataset = reading("a,b,EntrezID\n1.5,2.5,60\n3.5,4.5,7157\n").dataset
+    assert (dataset.genes.ids, dataset.arrays.ids) == (["60", "7157"], ["a", "b"])

@@ -189,3 +189,14 @@ def test_a_long_table_with_two_measures_is_laid_out_by_the_better(reading):
     rows = [f"g{gene},s{sample},0.5,{gene}{sample}" for gene in (1, 2) for sample in (1, 2)]
     dataset = reading("\n".join(["gene,sample,tpm,count", *rows])).dataset
     assert (dataset.arrays.ids, dataset.values.tolist()) == (["s1", "s2"], [[11, 12], [21, 22]])
+
+
+@pytest.mark.parametrize("ids", [("ACTB", "MYC"), ("101", "102")])
+@pytest.mark.parametrize("measures", [["log ratio"], ["log ratio", "p value"], ["count", "Lab:score"]])
+def test_a_mage_tab_matrix_reads_alike_with_its_ids_last(reading, ids, measures):
+    text = measured("Reporter REF", measures).replace("ACTB", ids[0]).replace("MYC", ids[1])
+    turned = "\n".join("\t".join(line.split("\t", 1)[::-1]) for line in text.splitlines())
+    first, last = reading(text).dataset, reading(turned).dataset
+    assert (last.genes.ids, last.values[0].tolist()) == ([*ids], [0.1, 0.2])
+    for own, model in ((last.genes, first.genes), (last.arrays, first.arrays)):
+        assert (own.title, own.ids, own.annotations) == (model.title, model.ids, model.annotations)
