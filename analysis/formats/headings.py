@@ -43,6 +43,8 @@ WHOLE_ATTRIBUTE = _any_of(
 )
 # Of the headings here, those that name samples too: initials, a germinal centre, a frontal cortex.
 ALSO_A_SAMPLE = _any_of(r"gc|mw|ids?|gi|cv|col|pos|(?!.*log)(.* )?fc( .*)?")
+# Likewise among the statistics: total RNA, a standard diet.
+SUMMARY_OR_SAMPLE = _any_of(r"total|sd|std|sem")
 _CORNER = _any_of(ATTRIBUTE.pattern, r".* (ref|id)|(probe ?(set)?|reporter)s?( (name|identifier))?")
 P_VALUE = _any_of(r"(.* )?p ?val(ue)?s?( .*)?")
 # MAS5's comparisons: their NC is "no change", not "no call".

@@ -44,15 +44,33 @@ def set_aside_by_name(columns: list[Candidate]) -> None:
 
 
 def _without_namesakes(free: list[Candidate]) -> list[Candidate]:
-    """Leaves out the samples that only share a name with something else, such as GC or MW."""
+    """Leaves out the samples that only share a name with something else, such as GC, MW or Total."""
     doubtful = [column for column in free if column.is_headed(headings.ALSO_A_SAMPLE)]
-    if not doubtful:
+    summaries = [column for column in free if column.is_headed(headings.SUMMARY_OR_SAMPLE)]
+    if not doubtful and not summaries:
         return free
     known = (headings.ALSO_A_SAMPLE, headings.ATTRIBUTE, headings.TEST_RESULT, headings.CONTRAST)
     samples = [c for c in free if not any(map(c.is_headed, known))]
     middle = samples[len(samples) // 2 :][:4]
     namesakes = {c for c in doubtful if any(_passes_for(c, sample) for sample in middle)}
+    if summaries and not any(_MEAN.search(column.words) for column in free):  # or an SD is that mean's
+        samples = [column for column in samples if headings.may_head_values(column.words)]
+        namesakes |= {c for c in summaries if len(samples) > 1 and _summarises_nothing(c, samples)}
     return [column for column in free if column not in namesakes]
+
+
+def _summarises_nothing(column: Candidate, samples: list[Candidate]) -> bool:
+    """Whether a column is as large as a sample, and is neither the samples' sum nor their spread."""
+    table = np.column_stack([each.by_row for each in (column, *samples)])
+    table = table[~np.isnan(table).any(axis=1)]
+    if len(table) < FEWEST_ROWS_TO_JUDGE or not any(_passes_for(column, s) for s in samples[:_MOST_COMPARED]):
+        return False
+    own, others = table[:, 0], table[:, 1:]
+    size, *sizes = np.quantile(np.abs(table), 0.75, axis=0)
+    is_spread = _rank_correlations(own, others.std(axis=1))[0, 1] > 0.995
+    return bool(
+        min(sizes) / 1.5 < size < max(sizes) * 1.5 and not (is_spread or _is_sum_or_mean(own, others))
+    )
 
 
 def _passes_for(column: Candidate, sample: Candidate) -> bool:
@@ -62,7 +80,8 @@ def _passes_for(column: Candidate, sample: Candidate) -> bool:
         return False
     if np.quantile(sample.numbers, 0.75) > 4:
         return bool(_rank_correlations(column.by_row[complete], sample.by_row[complete])[0, 1] > 0.7)
-    return not (column.is_whole or column.is_headed(headings.CONTRAST))
+    is_contrast = column.is_headed(headings.CONTRAST) and not column.is_headed(headings.SUMMARY_OR_SAMPLE)
+    return not (column.is_whole or is_contrast)
 
 
 def _unlikeness(first: Candidate, second: Candidate) -> float:

@@ -2,6 +2,7 @@
 
 import re
 from itertools import filterfalse, islice, pairwise, takewhile, zip_longest
+from statistics import median_high
 
 from analysis.errors import InputError
 from analysis.formats import geo
@@ -21,6 +22,7 @@ from analysis.formats.options import ReadOptions
 from analysis.formats.pcl import recognise_pcl
 from analysis.formats.report import ReadError
 from analysis.formats.res import is_res, res_layout
+from analysis.formats.scales import HIGHEST_LOG
 from analysis.formats.table import SEPARATORS, Record, Table, find_header, first_rows, usual_width
 from analysis.formats.tiers import join_tiers, mage_layout, row_above
 from analysis.wording import quoted
@@ -134,11 +136,31 @@ def _array_rows(
         rows = list(unweighted)
         rows = rows[: max((i + 1 for i, row in enumerate(rows) if label(row) in ARRAY_ROWS), default=0)]
     more = list(takewhile(describes_arrays, islice(table.records(rows[-1] if rows else layout.header), 50)))
+    if len(more) == 1 and not rows and _is_measured(more[0].cells, below):
+        return []
     # Words all the way down are no annotations: the table holds no matrix, and is refused as that.
     ended = more and (len(more) == 50 or next(table.records(more[-1]), None) is None)
     if any(label(row) == "AID" for row in rows + more) and layout.format == "PCL":
         layout.format = "CDT"
     return rows if ended and label(more[-1]) not in ARRAY_ROWS else rows + more
+
+
+def _is_measured(cells: list[str], below: list[list[str]]) -> bool:
+    """Whether a row called AGE or Time holds logs like the genes', to as many places, and no round ones."""
+    own, genes = _fractions([cells]), _fractions([row for row in below if row != cells])
+    if not (cells[0].strip().isalpha() and genes) or cells[0].strip().upper() in ARRAY_ROWS:
+        return False
+    if 2 * sum(round(number * 20, 6) % 1 > 0 for number, _ in own) < max(1, len(cells[1:200])):
+        return False
+    (numbers, places), (levels, usual) = zip(*own, strict=True), zip(*genes, strict=True)
+    within = min(levels) - 1 <= min(numbers) and max(numbers) <= max(levels) + 1 <= HIGHEST_LOG
+    return within and median_high(places) == median_high(usual)
+
+
+def _fractions(rows: list[list[str]]) -> list[tuple[float, int]]:
+    """The numbers that have a decimal mark, each with its count of places."""
+    found = (re.fullmatch(r"(-?\d+)[.,](\d+)", cell.strip()) for row in rows for cell in row[1:200])
+    return [(float(f"{each[1]}.{each[2]}"), len(each[2])) for each in found if each]
 
 
 def _is_number(cell: str) -> bool:

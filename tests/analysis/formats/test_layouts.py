@@ -238,3 +238,21 @@ def test_decimal_commas_do_not_part_rows_that_end_unevenly(reading):
 def test_ids_that_are_numbers_may_stand_last(reading):
     dataset = reading("a,b,EntrezID\n1.5,2.5,60\n3.5,4.5,7157\n").dataset
     assert (dataset.genes.ids, dataset.arrays.ids) == (["60", "7157"], ["a", "b"])
+
+
+@pytest.mark.parametrize(
+    ("row", "is_gene"),
+    [
+        ("AGE,7.213,6.871,7.402,7.09", True),
+        ("Time,5.318,5.442,6.017,6.231", True),
+        ("Time (h),5.318,5.442,6.017,6.231", False),
+        ("Time,5.25,5.5,5.75,6.125", False),
+        ("Age,7.2,6.8,7.4,7.1", False),
+        ("Age,54.213,61.871,47.402,70.093", False),
+    ],
+)
+def test_a_first_row_named_as_a_trait_is_a_gene_if_it_is_measured_as_the_genes_are(reading, row, is_gene):
+    dataset = reading(
+        f"gene,a,b,c,d\n{row}\nTP53,5.127,5.304,4.98,5.611\nMYC,9.412,9.076,8.853,9.2\n"
+    ).dataset
+    assert (len(dataset.genes), len(dataset.arrays.annotations)) == (2 + is_gene, not is_gene)

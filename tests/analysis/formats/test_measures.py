@@ -200,3 +200,20 @@ def test_a_mage_tab_matrix_reads_alike_with_its_ids_last(reading, ids, measures)
     assert (last.genes.ids, last.values[0].tolist()) == ([*ids], [0.1, 0.2])
     for own, model in ((last.genes, first.genes), (last.arrays, first.arrays)):
         assert (own.title, own.ids, own.annotations) == (model.title, model.ids, model.annotations)
+
+
+@pytest.mark.parametrize("values", [m_value, a_value, lambda: RNG.poisson(2 ** a_value())])
+def test_samples_called_total_and_sd_are_known_by_their_values(reading, values):
+    names = ["Total", "Nuclear", "Polysome", "HFD", "SD"]
+    assert reading(table({name: values() for name in names})).dataset.arrays.ids == names
+
+
+@pytest.mark.parametrize("count", [2, 3, 8])
+@pytest.mark.parametrize(
+    "values", [m_value, a_value, lambda: (LEVELS * 2 ** RNG.normal(0, 2, ROWS)).round(2)]
+)
+def test_a_true_total_and_sd_are_no_samples(reading, values, count):
+    samples = {f"s{number}": values() for number in range(count)}
+    rows = np.array([*samples.values()])
+    summaries = {"Total": rows.sum(axis=0).round(3), "SD": rows.std(axis=0, ddof=1).round(3)}
+    assert reading(table(samples | summaries)).dataset.arrays.ids == [*samples]
