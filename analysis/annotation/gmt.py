@@ -11,18 +11,27 @@ from analysis.annotation.genes import Genes, is_name, one_spelling
 from analysis.annotation.terms import TERM_IDS, Terms
 from analysis.errors import InputError
 from analysis.formats.body import is_remark
+from analysis.formats.cells import MISSING
 from analysis.formats.table import Table
+
+# What stands in place of a term beside a gene that has none, in the usual letter cases.
+_PLACEHOLDERS = (*MISSING, "NaN", "-", "--", "---", ".", "?", "none", "---NA---", "no GO terms", "no hit")
+NO_TERM = sorted({case(word) for word in _PLACEHOLDERS for case in (str, str.upper, str.capitalize)})
 
 
 def looks_like_gmt(table: Table) -> bool:
     """A set a line, so that lines differ in length and none starts as another does."""
-    rows = [record for record in table.head if record.filled > 1]
-    if not rows or max(row.filled for row in rows) < 3 or len({row.cells[0] for row in rows}) < len(rows):
+    rows = [record.cells for record in table.head if record.filled > 1]
+    lengths = {
+        max((at for at, cell in enumerate(row) if cell.strip() not in NO_TERM), default=0) for row in rows
+    }
+    if max(lengths, default=0) < 3 or len({row[0] for row in rows}) < len(rows):  # no set has two genes
         return False
-    if any(cell.startswith("GO:") for row in rows for cell in row.cells[2:]):  # a gene a line, with its terms
+    if any(cell.startswith("GO:") for row in rows for cell in row[2:]):  # a gene a line, with its terms
         return False
-    lengths = {max(at for at, cell in enumerate(row.cells) if cell.strip()) for row in rows}
-    return max(lengths) > 7 or len(lengths) > 2 or not any(map(_source_of, rows[-1].cells[1:]))
+    if max(lengths) > 7 or len(lengths - {0}) > 2:
+        return True
+    return not any(_source_of(cell) for row in rows for cell in row[1:8])
 
 
 def gmt_lines(table: Table) -> Iterator[list[str]]:

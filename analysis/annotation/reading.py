@@ -46,8 +46,9 @@ def read_reference(paths: Sequence[Path], limits: Limits | None = None) -> Refer
         parts: dict[str, Any] = {}
         origins: dict[str, str] = {}
         releases = []
+        notes: list[str] = []
         for file in upload.files(paths):
-            read, release = _read_file(file, upload)
+            read, release = _read_file(file, upload, notes)
             releases.append(release)
             for role, part in read.items():
                 if role in parts:
@@ -56,18 +57,18 @@ def read_reference(paths: Sequence[Path], limits: Limits | None = None) -> Refer
                         f"{origins[role]} and {file.name} both hold {what}. Add them one by one."
                     )
                 parts[role], origins[role] = part, file.name
-        notes = _join(parts)
+        notes += _join(parts)
     stated = ", ".join(filter(None, releases))
     return Reference(
         f"{' + '.join(path.name for path in paths)} ({stated or _checksum(paths)})", notes, **parts
     )
 
 
-def _read_file(file: File, upload: Upload) -> tuple[dict[str, Any], str]:
+def _read_file(file: File, upload: Upload, notes: list[str]) -> tuple[dict[str, Any], str]:
     """What the file holds, by role, and the release that it states."""
     if is_workbook(file):
         book = Workbook(file, upload)
-        return _from_table(book.table(book.sheets[0]), upload), ""
+        return _from_table(book.table(book.sheets[0]), upload, notes), ""
     if not file.start.startswith((b"\xff\xfe", b"\xfe\xff")) and b"\0" in file.start:
         raise InputError(f"{file.name} is not text. A reference is {FORMATS}.")
     # A chromosome may stand on one line, which is longer than a line of other text may be.
@@ -87,11 +88,11 @@ def _read_file(file: File, upload: Upload) -> tuple[dict[str, Any], str]:
     if what := what_else(file.start):
         raise InputError(f"{file.name} is {what.partition('. ')[0]}. A reference is {FORMATS}.")
     dated = re.search(r"(?m)^!Annotation_date = (\S+)", text.start)
-    return _from_table(open_text(file, upload, ReadOptions()), upload), dated[1] if dated else ""
+    return _from_table(open_text(file, upload, ReadOptions()), upload, notes), dated[1] if dated else ""
 
 
-def _from_table(table: Table, upload: Upload) -> dict[str, Any]:
-    parts = zip(("annotations", "id_map"), read_table(table, upload.limits), strict=True)
+def _from_table(table: Table, upload: Upload, notes: list[str]) -> dict[str, Any]:
+    parts = zip(("annotations", "id_map"), read_table(table, upload.limits, notes), strict=True)
     return {role: part for role, part in parts if part is not None}
 
 

@@ -1,12 +1,12 @@
 """References that come as tables: genes beside their terms, id maps and GEO platforms."""
 
-from itertools import chain
+from itertools import chain, filterfalse
 
 import polars as pl
 
 from analysis.annotation.cytobands import with_parents
 from analysis.annotation.genes import SYNONYM, Genes, is_name, one_spelling
-from analysis.annotation.gmt import gmt_lines, looks_like_gmt, read_sets
+from analysis.annotation.gmt import NO_TERM, gmt_lines, looks_like_gmt, read_sets
 from analysis.annotation.go import NEGATED
 from analysis.annotation.headings import GENE_NAMES, Meaning, meaning_of
 from analysis.annotation.id_map import IdMap, rank_of, split_names
@@ -26,9 +26,10 @@ _NAME_WITHIN = {
     "gene_assignment": r"^[^/]* // (\S+) //",
 }
 _BARE_GO_ID = r"(^|/// )(\d{7}) // "  # as Affymetrix writes them
+_ORTHOLOGUE = r"^K\d{5}$"  # KEGG's are terms, though few genes of one genome share one
 
 
-def read_table(table: Table, limits: Limits) -> tuple[Terms | None, IdMap | None]:
+def read_table(table: Table, limits: Limits, notes: list[str]) -> tuple[Terms | None, IdMap | None]:
     header = (None if table.is_geo else commented_header(table)) or find_header(table)
     headed = any(meaning_of(cell) in GENE_NAMES for cell in header.cells)
     if table.name.lower().endswith(".gmx") and len(table.head) > 1:
@@ -45,6 +46,12 @@ def read_table(table: Table, limits: Limits) -> tuple[Terms | None, IdMap | None
     terms = _terms(frame, named, termed) if named and termed else None
     mapped = [*named, *_meaning(frame, "description")[:1]]
     id_map = IdMap.of({name: frame[name] for name in mapped}) if len(named) > 1 else None
+    unfilled = [name for name in _meaning(frame, "term") if _is_unfilled(frame[name])]
+    if unfilled and not terms:
+        problem = f"{table.name} gives no gene a term: there is none under {listed(unfilled)}."
+        if not id_map:
+            raise InputError(f"{problem} Export the table again, with its terms.")
+        notes.append(f"{problem} It serves as an id map only.")
     if not terms and not id_map:
         raise InputError(
             f"{table.place(header.line)}: the columns are {listed(header.cells)}. A reference needs one of "
@@ -59,18 +66,26 @@ def _read_cells(table: Table, header: Record, limits: Limits) -> pl.DataFrame:
     names = [cell.strip() if has_header else str(at) for at, cell in enumerate(header.cells)]
     if table.separator == "\t" and not table.from_workbook and all(names) and len({*names}) == len(names):
         limits.check_cells(table.line_count, len(names))
-        first = header.next_line if has_header else next((r for r in table.head if r.filled > 1), header).line
+        rows = (record for record in table.head if not _is_title(record.cells))
+        first = header.next_line if has_header else next(rows, header).line
         lines = Text(table.name, table.path).lines().filter(pl.col("number") >= first).collect()["line"]
         cells = lines.str.split("\t")
         if len(lines) and (cells.list.len() == len(names)).all() and not lines.str.contains(_IRREGULAR).any():
             return pl.DataFrame({name: cells.list.get(at).str.strip_chars() for at, name in enumerate(names)})
     if not has_header:
-        rows = (row for row in unheaded_rows(table, limits) if any(row[1:]))  # less the titles
-        return pl.DataFrame(
-            {str(at): cells for at, cells in enumerate(zip(*rows, strict=True)) if any(cells)}
-        )
+        columns = zip(*filterfalse(_is_title, unheaded_rows(table, limits)), strict=True)
+        return pl.DataFrame({str(at): cells for at, cells in enumerate(columns) if any(cells)})
     sheet = table_sheet(table, limits)
     return pl.DataFrame(dict(zip(sheet.columns, zip(*sheet.rows, strict=True), strict=True)))
+
+
+def _is_title(cells: list[str]) -> bool:
+    """A single word on its line is rather a gene without a term."""
+    return " " in cells[0].strip() and not any(map(str.strip, cells[1:]))
+
+
+def _is_unfilled(terms: pl.Series) -> bool:
+    return terms.is_in(NO_TERM).all()
 
 
 def _unwrapped(frame: pl.DataFrame) -> pl.DataFrame:
@@ -97,10 +112,15 @@ def _with_headings(frame: pl.DataFrame) -> pl.DataFrame:
     sources = _term_columns(frame)
     terms = [name for name, source in sources.items() if source == next(iter(sources.values()))]
     if not terms and frame.width == 2:
-        fewer, more = sorted(frame.columns, key=lambda name: frame[name].n_unique())
-        if frame[fewer].n_unique() * 2 > frame[more].n_unique():
+        pairs = frame.filter(~pl.any_horizontal(pl.all().is_in(NO_TERM)))  # gaps would pass for repeats
+        fewer, more = sorted(pairs, key=pl.Series.n_unique)
+        are_words = 2 * pairs[:, 1].str.contains(r"^[^/|;,]* \w").sum() > len(pairs)
+        if pairs.is_empty() or pairs[:, 1].str.contains(_ORTHOLOGUE).all():
+            terms = frame.columns[1:]
+        elif fewer.n_unique() * 2 <= more.n_unique():
+            terms = [fewer.name]
+        elif not are_words:  # descriptions are no names
             return pl.DataFrame({"Gene ID": frame[:, 0], "Symbol": frame[:, 1]})
-        terms = [fewer]
     if len(terms) in (0, frame.width):
         return frame
     gene, *rest = (name for name in frame.columns if name not in terms)
@@ -128,12 +148,13 @@ def _term_columns(frame: pl.DataFrame) -> dict[str, str]:
     """With each one's source: those that hold well-known ids, else the one that is headed as terms."""
     found = {}
     for column in frame.drop(_meaning(frame, *GENE_NAMES)):
-        filled = (column.str.len_bytes() > 1).arg_true()
+        filled = ((column.str.len_bytes() > 1) & ~column.is_in(NO_TERM)).arg_true()
         cells = column.gather(filled.gather_every(len(filled) // 2000 + 1))
         for source, ids in TERM_IDS.items():
             if 2 * cells.str.contains(rf"(?:^|\[)(?:{ids})\b").sum() > len(cells):
                 found[column.name] = source
     headed = [*_meaning(frame, "term"), *_meaning(frame, "term name")]
+    headed.sort(key=lambda name: _is_unfilled(frame[name]))
     if not headed and frame.width == 2 and len(_meaning(frame, *GENE_NAMES)) == 1:
         headed = [name for name in frame.columns if meaning_of(name) not in GENE_NAMES]
     return found or dict.fromkeys(headed[:1], "gene set")
@@ -173,10 +194,10 @@ def _pairs(rows: pl.DataFrame, key: str, column: str, source: str, title: str | 
     else:
         several = term.str.extract_all(TERM_IDS[source])
     pairs = pairs.with_columns(term=several).with_columns(name=pl.when(term.list.len() == 1).then(name))
-    pairs = (
-        pairs.explode("term").with_columns(term.str.strip_chars()).filter(~term.is_in(["", "-", "---", "NA"]))
-    )
+    pairs = pairs.explode("term").with_columns(term.str.strip_chars()).filter(~term.is_in(NO_TERM))
     if source == "cytoband":
         bands = term.replace_strict(with_parents(pairs["term"].unique()), return_dtype=pl.List(pl.String))
         pairs = pairs.with_columns(term=bands, name=pl.lit("")).explode("term").drop_nulls("term")
-    return pairs.with_columns(name=pl.when(name != "").then(name).otherwise(term), source=pl.lit(source))
+    return pairs.with_columns(
+        name=pl.when(~name.is_in(NO_TERM)).then(name).otherwise(term), source=pl.lit(source)
+    )

@@ -269,3 +269,49 @@ def test_jaspar_and_meme_files_give_the_same_motifs(real_data):
     )
     assert (jaspar.ids, jaspar.names) == (meme.ids, meme.names)
     assert_allclose(jaspar.shares, meme.shares, atol=1e-5)
+
+
+@pytest.mark.parametrize("gap", ["", "\t", "\t-", "\tN/A", "\t#N/A", "\tnan", "\tNone", "\t---NA---"])
+@pytest.mark.parametrize(
+    ("header", "term"),
+    [
+        ("", "GO:000000{kind}"),
+        ("Gene\tGO\n", "GO:000000{kind}"),
+        ("", "set{kind}"),
+        ("Gene\tTerm\n", "set{kind}"),
+        ("", "K000{gene}"),
+        ("", "GO:000000{kind}\tprocess {kind}"),
+        ("", "PF0000{kind}\tdomain {kind}\tIEA"),
+    ],
+)
+def test_genes_without_a_term_are_known_but_change_no_set(reference, header, term, gap):
+    cells = {gene: "\t" + term.format(kind=gene % 3, gene=gene) for gene in range(40, 100, 4)}
+    lines = (f"G{gene}{cells.get(gene, gap * len(term.split(chr(9))))}\n" for gene in range(100))
+    read = reference(header + "".join(lines))
+    expected = {}
+    for gene, text in cells.items():
+        expected.setdefault(text.split()[0], set()).add(f"G{gene}")
+    assert sets_of(read) == expected
+    assert (len(read.annotations.genes), read.id_map) == (100, None)
+
+
+@pytest.mark.parametrize("gap", ["", "\t", "\tNA"])
+def test_an_id_map_with_gaps_is_no_list_of_terms(reference, gap):
+    read = reference("".join(f"E{n}{gap}\n" if n % 3 else f"E{n}\tS{n}\n" for n in range(30)))
+    assert (read.annotations, read.id_map.translate(["E3", "E4"])["Symbol"]) == (None, ["S3", ""])
+
+
+def test_a_column_of_terms_that_is_empty_throughout_is_pointed_out(reference):
+    for text in ("Gene\tTerm\nA1\t\nB1\n", "Gene\tTerm\nA1\tN/A\nB1\tN/A\n", "A1\t-\nB1\t-\n"):
+        with pytest.raises(InputError, match="gives no gene a term"):
+            reference(text)
+    assert "id map only" in reference("GeneID\tSymbol\tGO\n1\tA1\t\n2\tB1\t\n").notes[0]
+    assert sets_of(reference("Gene\tGO\tTerm name\nA1\t\tgrowth\n")) == {"growth": {"A1"}}
+
+
+@pytest.mark.parametrize(
+    "text", ["A1\ta kinase\nB1\ta pump\n", "A1\tset1\tearly genes\nB1\tset1\tearly genes\nC1\t-\t-\n"]
+)
+def test_unheaded_words_beside_genes_are_taken_neither_for_their_names_nor_for_a_gmt(reference, text):
+    with pytest.raises(InputError, match="A reference needs"):
+        reference(text)
