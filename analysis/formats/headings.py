@@ -33,6 +33,8 @@ ATTRIBUTE = _any_of(
     r" ?(length|len|size)|length|size(?= ))( (k?bp?|nt|aa))?",
     r"gc( ?(content|percent|pct))?|(percentage gene gc|mol weight).*|mw( k ?da)?",
     r"(n|num|number of|no of) (.* )?(sequences|peptides|proteins|exons|probes|transcripts)|.* ids",
+    # Agilent's flags
+    r"(.* )?[gr] is (well above bg|pos and signif|gene detected|saturated|found|feat \w+ ol)",
 )
 # The same, but "Start" or "Block 2" could name a sample, so the cells must be whole numbers too.
 WHOLE_ATTRIBUTE = _any_of(
@@ -54,16 +56,16 @@ TEST_RESULT = _any_of(
     r"(.* )?(base ?mean ?[ab]?|ave ?expr|std ?dev|stdev|std err(or)?|variance|statistic|[tf] ?(test|stat))"
     r"( .*)?",
     r"log ?cpm|a ?mean|signal to noise|max ?t|dispersion|(.* )?conf (lo|hi)",
-    r"disp (gene est|fit|map)|max cooks",
+    r"disp (gene est|fit|map)|max cooks|var obs|tech var|(\w+ )?sigma sq",
 )
 # These stand in for samples in a table that has none.
 CONTRAST = _any_of(
     r"(.* )?((log ?(2|10)? ?)?fold ?change|log ?(2|10)? ?fc|l2?fc|fc(?! ?\d))( .*)?",
-    r"(.* )?(mean|average|avg|median)( .*)?|sd|sem|std|cv|sum|total|min|max|(log ?2? ?)?ratio",
+    r"(.* )?(mean|average|avg|median)( .*)?|sd|sem|std|cv|sum|total|(min|max)( count)?|(log ?2? ?)?ratio",
     r"row ?(sum|mean|var)s?",
 )
 # Statistics only in the company of others: samples are called A, B, C … too.
-SHORT_STATISTIC = _any_of(r"[tbfzpqk]|lr|se|df|stat|score|z score|lods|diff|difference|significant")
+SHORT_STATISTIC = _any_of(r"[tbfzpqk]|lr|se|df|stat|score|z score|lods|diff|difference|significant|pct [12]")
 
 
 # Numbers that describe a sample, in a table with a row for each.

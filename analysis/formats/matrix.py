@@ -26,7 +26,7 @@ from analysis.limits import Limits
 from analysis.scale import Scale
 from analysis.wording import listed, quoted
 
-_MAXQUANT = ("LFQ intensity ", "Intensity ", "Reporter intensity ")
+_PROTEIN_INTENSITY = re.compile(r"^(LFQ i|Reporter i|I)ntensity | MaxLFQ Intensity$")
 _SYMBOL_HEADING = re.compile(r"symbol|gene|name", re.IGNORECASE)
 
 
@@ -86,9 +86,12 @@ def read_matrix(table: Table, layout: Layout, options: ReadOptions, limits: Limi
         )
     if all(np.isnan(values[start : start + 1000]).all() for start in range(0, len(values), 1000)):
         raise InputError(f"{table.name} has no values: every cell of its arrays is missing.")
-    if all(layout.names[i].startswith(_MAXQUANT) for i in arrays) and (zeros := values == 0).any():
+    if all(_PROTEIN_INTENSITY.search(layout.names[i]) for i in arrays) and (zeros := values == 0).any():
         values[zeros] = np.nan
-        report.notes.append("MaxQuant writes 0 for a protein that it did not measure, so zeros are missing.")
+        program = "FragPipe" if "MaxLFQ" in layout.names[arrays[0]] else "MaxQuant"
+        report.notes.append(
+            f"{program} writes 0 for a protein that it did not measure, so zeros are missing."
+        )
     array_leaves = top.pop("AID", None)
     linked = layout.names[0].upper() == "GID" and 0 in texts
     return Matrix(

@@ -24,15 +24,15 @@ _OF_A_SPOT = re.compile(
 )
 # The best to analyse comes first.
 _MEASURES = (
-    "lfq intensity",
+    "(?:max )?lfq intensity|abundances normali[sz]ed|pg quantity",
     "(?:raw |read |expected )?counts?|readcounts?|(?:raw |num )?reads",
-    "(?:avg )?signal|beta value|geo (?:affymetrix )?value|^value$",
+    "(?:avg )?signal|beta value|avg beta|geo (?:affymetrix )?value|^value$",
     "tpm|scaled estimate",
     "[fr]pkm",
     "norm(?:ali[sz]ed)? counts?|cpm|rpm|(?:reads|tags) per million(?: mi rna mapped)?",
     *_RATIOS,
     "(?:reporter )?intensity(?: corrected)?|abundances?",
-    "norm(?:ali[sz]ed)?|vst|rlog|log2",
+    "norm(?:ali[sz]ed)?|vst|rlog|log2|z ?score",
 )
 _LAST_RAW = 2  # columns that bear a sample's name alone go before the later measures
 _ANY = "|".join(_MEASURES)

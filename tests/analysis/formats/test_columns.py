@@ -24,6 +24,8 @@ def table(columns):
         ["logFC", "AveExpr", "t", "P.Value", "adj.P.Val", "B"],
         ["baseMean", "log2FoldChange", "lfcSE", "stat", "pvalue", "padj"],
         ["logFC", "logCPM", "F", "PValue", "FDR"],
+        ["p_val", "avg_log2FC", "pct.1", "pct.2", "p_val_adj"],
+        ["qval", "var_obs", "tech_var", "smooth_sigma_sq"],
         ["Entrez_Gene_Id", "chr", "start", "end", "gene_length", "Spot"],
         ["Fold change (KO vs WT)", "q-value", "mean WT"],
     ],

@@ -12,8 +12,11 @@ from tests.analysis.formats.test_formats import workbook
 GENES = "ACTB,1.5,2.5,3.5,4.5\nTP53,5.5,6.5,7.5,8.5\nMYC,2.5,1.5,0.5,3.5\n"
 
 
-def test_maxquants_zeros_are_missing(reading):
-    dataset = reading("id\tLFQ intensity a\tLFQ intensity b\ng\t0\t5000\nh\t7000\t9000\n").dataset
+@pytest.mark.parametrize(
+    "names", ["LFQ intensity a\tLFQ intensity b", "a MaxLFQ Intensity\tb MaxLFQ Intensity"]
+)
+def test_maxquants_and_fragpipes_zeros_are_missing(reading, names):
+    dataset = reading(f"id\t{names}\ng\t0\t5000\nh\t7000\t9000\n").dataset
     assert_array_equal(dataset.values, [[np.nan, 5000], [7000, 9000]])
     assert dataset.scale is Scale.INTENSITY
 

@@ -24,6 +24,12 @@ def named(pattern, factor=1):
         ("{}_FPKM", ["{}_conf_lo", "{}_conf_hi"]),
         ("LFQ intensity {}", ["Peptides {}", "Intensity {}", "MS/MS count {}"]),
         ("{}.AVG_Signal", ["{}.BEAD_STDERR", "{}.Avg_NBEADS"]),
+        ("{} MaxLFQ Intensity", ["{} Intensity", "{} Spectral Count"]),
+        ("Abundances (Normalized): {}", ["Abundance: {}", "Abundances Count: {}"]),
+        ("{}.raw.PG.Quantity", ["{}.raw.PG.NrOfPrecursorsIdentified"]),
+        ("{}.AVG_Beta", ["{}.Signal_A", "{}.Signal_B"]),
+        ("{}_gProcessedSignal", ["{}_gIsWellAboveBG"]),
+        ("{}", ["{}_zscore"]),
         ("{}", ["norm.{}"]),
         ("mean {}", ["sd {}"]),
     ],
@@ -88,7 +94,9 @@ def test_samples_on_a_diet_called_sd_are_no_error_bars(reading):
     assert len(reading(table(COUNTS | named("{} SD"))).dataset.arrays) == 8
 
 
-@pytest.mark.parametrize("heading", ["Length (aa)", "Size (nt)", "totalExonLength", "Copies", "rowSums"])
+@pytest.mark.parametrize(
+    "heading", ["Length (aa)", "Size (nt)", "totalExonLength", "Copies", "rowSums", "Max Count"]
+)
 def test_further_properties_of_genes_are_known_by_their_headings(reading, heading):
     tissues = dict(zip(["liver", "lung", "gut", "skin"], COUNTS.values(), strict=True))
     assert reading(table({heading: RNG.integers(1, 900, ROWS)} | tissues)).dataset.arrays.ids == [*tissues]
