@@ -6,48 +6,79 @@ import numpy as np
 import polars as pl
 
 from analysis.dataset import Axis, Positions
+from analysis.formats.cells import distinct_names
 from analysis.formats.headings import words_of
 from analysis.formats.matrix import Genes, Matrix
+from analysis.formats.measures import best_measure
+from analysis.formats.report import Report
 from analysis.labels import folded
 from analysis.limits import Limits
 from analysis.wording import quoted
 
 _GENES = re.compile(
-    r"(gene|target|detector|probe|feature|transcript|protein|tracking) ?(id|name|symbol)?|symbol"
+    r"(gene|target|detector|probe|feature|transcript|protein|tracking) ?(id|name|symbol)?|symbol|assay|var1"
 )
-_SAMPLES = re.compile(r"(sample|array|library) ?(id|name)?|variable|condition|tissue")
+_SAMPLES = re.compile(r"(sample|array|library) ?(id|name)?|variable|condition|tissue|var2|name")
+_MOST_NUMERIC_COLUMNS = 20
+_VALUES = re.compile(r"c[tq]|npx|expression")
 
 
-def widened(matrix: Matrix, limits: Limits, notes: list[str]) -> Matrix:
+def widened(matrix: Matrix, limits: Limits, report: Report) -> Matrix:
     """A column for each sample, and a further one for each repeat of it. Any other table stays as it is."""
     columns = {matrix.genes.title: matrix.genes.ids, **matrix.genes.annotations}
+    # tidyr calls the samples' column "name", but others call the genes' names so.
+    names = sorted(columns, key=lambda name: name.lower() == "name")
     gene, sample = (
-        next((name for name in columns if pattern.fullmatch(words_of(name))), None)
+        next((name for name in names if pattern.fullmatch(words_of(name))), None)
         for pattern in (_GENES, _SAMPLES)
     )
-    if len(matrix.arrays) > 1 or not gene or not sample:
+    if len(matrix.arrays) > _MOST_NUMERIC_COLUMNS or not gene or not sample:
         return matrix
     genes, rows = _places(columns[gene])
     samples, places = _samples(columns[sample], rows)
     if len(genes) * len(samples) > 4 * len(rows) or 3 * len(genes) > 2 * len(rows):
+        return matrix
+    if np.array_equal(rows, places):  # each "sample" is a gene's other name
         return matrix
     if np.bincount(cells := rows * len(samples) + places).max() > 1:
         arrays, places = _places(pl.Series(_repeats(cells) * len(samples) + places))
         samples = samples.gather(arrays % len(samples))
         if len(genes) * len(samples) > 4 * len(rows):
             return matrix
+    numbers = dict(zip(distinct_names(matrix.arrays.ids), map(pl.Series, matrix.values.T), strict=True))
+    value = _value_column(numbers, rows, places)
+    if value is None:
+        return matrix
     limits.check_cells(len(genes), len(samples))
     values = np.full((len(genes), len(samples)), np.nan)
-    values[rows, places] = matrix.values[:, 0]
-    notes.append(
+    values[rows, places] = numbers.pop(value).to_numpy()
+    for column in report.columns:
+        if column.role == "array" and column.name in numbers:
+            column.role, column.reason = "annotation", "is not the value of this long table"
+    report.notes.append(
         f"The table has a row for each {quoted(gene)} and {quoted(sample)}. "
-        f"Its {quoted(matrix.arrays.ids[0])} was laid out with a column for each sample."
+        f"Its {quoted(value)} was laid out with a column for each sample."
     )
     others = {name: cells for name, cells in columns.items() if name not in (gene, sample)}
+    for name, column_of_numbers in numbers.items():
+        others[name] = column_of_numbers.fill_nan(None).cast(pl.String).str.strip_suffix(".0").fill_null("")
     described = {name: cells.to_list() for name, cells in _describing(others, places).items()}
     return Matrix(
         values, Genes(gene, genes, _describing(others, rows)), Axis.of(samples.to_list(), "Array", described)
     )
+
+
+def _value_column(numbers: dict[str, pl.Series], rows: Positions, places: Positions) -> str | None:
+    """A time or a length belongs to its sample or gene. Several columns that do not may be replicates."""
+    if len(numbers) == 1:
+        return next(iter(numbers))
+    fixed = _describing(numbers, rows) | _describing(numbers, places)
+    varying = {words_of(name): name for name in numbers if name not in fixed}
+    if len(varying) == 1:
+        return next(iter(varying.values()))
+    best = next(filter(_VALUES.fullmatch, varying), None) or best_measure([*varying])
+    repeated = any(re.fullmatch(rf"{best} ?\d+", words) for words in varying)  # Ct, Ct.1
+    return varying[best] if best and not repeated else None
 
 
 def _samples(labels: pl.Series, rows: Positions) -> tuple[pl.Series, Positions]:

@@ -51,6 +51,11 @@ def choose_measure(columns: list[Candidate]) -> None:
         _choose_for_each_sample(columns)
 
 
+def best_measure(names: list[str]) -> str | None:
+    """Of the headings, as words, that name a measure and no sample."""
+    return min((name for name in names if re.fullmatch(_ANY, name)), key=_rank, default=None)
+
+
 def _set_aside_a_values(columns: list[Candidate]) -> bool:
     """Samples are called M and A too, so the values decide: an M is a log ratio, and its A a level."""
     by_sample: dict[str, list[Candidate]] = defaultdict(list)
@@ -88,8 +93,8 @@ def _choose_for_one_sample(columns: list[Candidate]) -> bool:
     values = [c for c in columns if may_head_values(c.words) and not c.is_headed(SAMPLE_ATTRIBUTE)]
     if 2 * len(measures) <= len(values):
         return False
-    best = min(measures, key=lambda column: _rank(column.words))
-    _keep(columns, {best}, quoted(best.words))
+    best = best_measure([column.words for column in measures])
+    _keep(columns, {column for column in measures if column.words == best}, quoted(str(best)))
     return True
 
 

@@ -76,7 +76,7 @@ def read_files(paths: Paths, options: ReadOptions | None = None, limits: Limits 
             error.report = report
             raise
         trees = _read_trees(parts.trees, matrix)
-    matrix = widened(matrix, upload.limits, report.notes)
+    matrix = widened(matrix, upload.limits, report)
     dataset = matrix.dataset()
     if report.transposed:
         dataset, trees = dataset.transposed(), trees[::-1]
@@ -227,7 +227,9 @@ def _annotated(dataset: Dataset, name: str, sheet: Sheet, report: Report) -> Dat
 
 
 def _with_scale(dataset: Dataset, options: ReadOptions, file_name: str, report: Report) -> Dataset:
-    labels = " ".join([report.sheet or file_name, dataset.arrays.ids[0], dataset.arrays.ids[-1]])
+    # The heading over a long table's values, or a sample file's, is no array's name.
+    headings = [] if report.transposed else [report.columns[i].name for i in report.indexes("array")[:1]]
+    labels = " ".join([report.sheet or file_name, dataset.arrays.ids[0], dataset.arrays.ids[-1], *headings])
     scale, reason, centered = infer_scale(dataset.values, dataset.genes.ids, labels)
     if options.scale:
         scale, reason = options.scale, "You chose this scale."

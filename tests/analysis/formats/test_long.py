@@ -12,3 +12,36 @@ def test_another_spelling_of_a_sample_is_that_sample(reading, slip):
 def test_samples_that_only_letter_case_tells_apart_stay_apart(reading):
     dataset = reading("gene,sample,value\na,Aa,1\nb,Aa,2\na,aa,3\nb,aa,4\n").dataset
     assert (dataset.arrays.ids, dataset.values.tolist()) == (["Aa", "aa"], [[1, 3], [2, 4]])
+
+
+@pytest.mark.parametrize("header", ["Var1,Var2,value", "gene,name,value", "Assay,SampleID,NPX"])
+def test_long_tables_of_reshape2_tidyr_and_olink_are_laid_out(reading, header):
+    dataset = reading(f"{header}\ng,s,1.5\ng,t,2.5\nh,s,3.5\nh,t,4.5\n").dataset
+    assert (dataset.arrays.ids, dataset.values.tolist()) == (["s", "t"], [[1.5, 2.5], [3.5, 4.5]])
+
+
+ROWS = "g,s,0,0.2,{}1.5\ng,t,30,0.2,{}2.5\nh,s,0,0.4,{}3.5\nh,t,30,0.4,{}4.5\n"
+
+
+@pytest.mark.parametrize(("names", "more"), [("level", [""] * 4), ("Tm,CT", ["81,", "82,", "80,", "83,"])])
+def test_other_numbers_of_a_long_table_describe_its_samples_and_genes(reading, names, more):
+    result = reading(f"gene,sample,time,threshold,{names}\n" + ROWS.format(*more))
+    assert result.dataset.values.tolist() == [[1.5, 2.5], [3.5, 4.5]]
+    assert result.dataset.arrays.annotations == {"time": ["0", "30"]}
+    assert result.dataset.genes.annotations == {"threshold": ["0.2", "0.4"]}
+    assert len(result.report.indexes("array")) == 1
+
+
+@pytest.mark.parametrize("names", [["left", "right"], ["Ct", "Ct.1"]])
+def test_replicates_side_by_side_are_not_dropped_to_make_a_long_table(reading, names):
+    text = f"gene,tissue,{','.join(names)}\ng,s,1,2\ng,t,3,4\nh,s,5,6\nh,t,7,8\n"
+    assert reading(text).dataset.arrays.ids == names
+
+
+def test_the_names_of_repeated_genes_are_no_samples(reading):
+    assert reading("gene,name,liver\ng,actin,1\ng,actin,2\nh,myosin,3\nh,myosin,4\n").dataset.shape == (4, 1)
+
+
+def test_the_heading_of_a_long_tables_values_names_their_scale(reading):
+    text = "gene,tissue,TPM\ng,s,150.5\ng,t,25.5\nh,s,35.5\nh,t,450.5\n"
+    assert reading(text).dataset.scale.value == "tpm"
