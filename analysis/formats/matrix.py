@@ -26,7 +26,7 @@ from analysis.limits import Limits
 from analysis.scale import Scale
 from analysis.wording import listed, quoted
 
-_PROTEIN_INTENSITY = re.compile(r"^(LFQ i|Reporter i|I)ntensity | MaxLFQ Intensity$")
+_PROTEIN_INTENSITY = re.compile(r"^(LFQ i|Reporter i|I)ntensity | (MaxLFQ|Razor) Intensity$")
 _SYMBOL_HEADING = re.compile(r"symbol|gene|name", re.IGNORECASE)
 
 
@@ -88,7 +88,7 @@ def read_matrix(table: Table, layout: Layout, options: ReadOptions, limits: Limi
         raise InputError(f"{table.name} has no values: every cell of its arrays is missing.")
     if all(_PROTEIN_INTENSITY.search(layout.names[i]) for i in arrays) and (zeros := values == 0).any():
         values[zeros] = np.nan
-        program = "FragPipe" if "MaxLFQ" in layout.names[arrays[0]] else "MaxQuant"
+        program = "FragPipe" if layout.names[arrays[0]].endswith(" Intensity") else "MaxQuant"
         report.notes.append(
             f"{program} writes 0 for a protein that it did not measure, so zeros are missing."
         )

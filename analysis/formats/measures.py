@@ -24,7 +24,8 @@ _OF_A_SPOT = re.compile(
 )
 # The best to analyse comes first.
 _MEASURES = (
-    "(?:max )?lfq intensity|abundances normali[sz]ed|pg quantity",
+    "(?:max )?lfq intensity",
+    "razor intensity|abundances normali[sz]ed|pg quantity",
     "(?:raw |read |expected )?counts?|readcounts?|(?:raw |num )?reads",
     "(?:avg )?signal|beta value|avg beta|geo (?:affymetrix )?value|^value$",
     "tpm|scaled estimate",
@@ -34,8 +35,9 @@ _MEASURES = (
     "(?:reporter )?intensity(?: corrected)?|abundances?",
     "norm(?:ali[sz]ed)?|vst|rlog|log2|z ?score",
 )
-_LAST_RAW = 2  # columns that bear a sample's name alone go before the later measures
+_LAST_RAW = 3  # columns that bear a sample's name alone go before the later measures
 _ANY = "|".join(_MEASURES)
+_BARE = re.compile(_ANY)
 _HEADINGS = [
     re.compile(rf"(?P<sample>.+?) (?P<measure>{_ANY})"),
     re.compile(rf"(?P<measure>{_ANY}) (?P<sample>.+)"),
@@ -53,11 +55,13 @@ def choose_measure(columns: list[Candidate]) -> None:
 
 def best_measure(names: list[str]) -> str | None:
     """Of the headings, as words, that name a measure and no sample."""
-    return min((name for name in names if re.fullmatch(_ANY, name)), key=_rank, default=None)
+    return min(filter(_BARE.fullmatch, names), key=_rank, default=None)
 
 
 def _set_aside_a_values(columns: list[Candidate]) -> bool:
     """Samples are called M and A too, so the values decide: an M is a log ratio, and its A a level."""
+    if not _M_OR_A.search("\n".join(column.words for column in columns)):
+        return False
     by_sample: dict[str, list[Candidate]] = defaultdict(list)
     for column in columns:
         by_sample[" ".join(_M_OR_A.sub("", column.words).split())].append(column)
@@ -87,7 +91,7 @@ def _ratios_beside_levels(columns: list[Candidate]) -> list[Candidate]:
 
 def _choose_for_one_sample(columns: list[Candidate]) -> bool:
     """Where most headings name a measure and no sample."""
-    measures = [column for column in columns if re.fullmatch(_ANY, column.words)]
+    measures = [column for column in columns if column.is_headed(_BARE)]
     if len({column.words for column in measures}) < max(2, len(measures)):
         return False
     values = [c for c in columns if may_head_values(c.words) and not c.is_headed(SAMPLE_ATTRIBUTE)]

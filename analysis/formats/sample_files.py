@@ -23,6 +23,7 @@ _PROGRAMS = {
     "stranded_first": ("GDC STAR counts", "unstranded"),
     "FPKM_conf_lo": ("Cufflinks FPKM", "FPKM"),
     "Coverage": ("StringTie TPM", "TPM"),
+    "t_name": ("StringTie FPKM", "FPKM"),
     "ID_REF": ("GEO sample", "VALUE"),
     "TAG": (SAGE, "COUNT"),
 }
@@ -136,7 +137,8 @@ def _recognise(table: Table) -> SampleFile | None:
     for sign, (kind, heading) in _PROGRAMS.items():
         if sign in first and _once(heading, first):
             geo.check_one_sample(table)
-            return SampleFile(table, Layout(kind, first, table.head[0]), (heading,))
+            ids = first.index(sign) if sign == "t_name" else 0  # Ballgown's t_id is only a number
+            return SampleFile(table, Layout(kind, first, table.head[0], ids=ids), (heading,))
     return _from_htseq(table) if _is_htseq(table) else None
 
 

@@ -14,6 +14,8 @@ _MAGE_CORNER = re.compile(r"(hybridi[sz]ation|scan|assay|normali[sz]ation) ?REF"
 
 def mage_layout(table: Table, header: Record, kind: str) -> Layout | None:
     """MAGE-TAB names the samples in one row and their measures in the next. Both mark the column of ids."""
+    if "REF" not in "".join(header.cells).upper():
+        return None
     lower = next(table.records(header), None)
     if not lower or len(lower.cells) != len(header.cells):
         return None
@@ -21,9 +23,8 @@ def mage_layout(table: Table, header: Record, kind: str) -> Layout | None:
     corners = (
         at
         for at, (name, measure) in enumerate(zip(names, measures, strict=True))
-        if name[-3:].upper() == "REF"
+        if (_MAGE_CORNER.fullmatch(name) or name[-4:].upper() == measure[-4:].upper() == " REF")
         and is_corner(measure)
-        and (_MAGE_CORNER.fullmatch(name) or name[-4:].upper() == measure[-4:].upper() == " REF")
     )
     ids = next(corners, None)
     if ids is None or any(map(NUMBER_LIKE.fullmatch, measures)):

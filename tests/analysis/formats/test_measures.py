@@ -25,6 +25,7 @@ def named(pattern, factor=1):
         ("LFQ intensity {}", ["Peptides {}", "Intensity {}", "MS/MS count {}"]),
         ("{}.AVG_Signal", ["{}.BEAD_STDERR", "{}.Avg_NBEADS"]),
         ("{} MaxLFQ Intensity", ["{} Intensity", "{} Spectral Count"]),
+        ("{} Razor Intensity", ["{} Total Intensity", "{} Unique Intensity", "{} Razor Spectral Count"]),
         ("Abundances (Normalized): {}", ["Abundance: {}", "Abundances Count: {}"]),
         ("{}.raw.PG.Quantity", ["{}.raw.PG.NrOfPrecursorsIdentified"]),
         ("{}.AVG_Beta", ["{}.Signal_A", "{}.Signal_B"]),

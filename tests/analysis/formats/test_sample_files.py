@@ -19,6 +19,7 @@ from tests.analysis.formats.test_layouts import GENES
     [
         ("{}/abundance.tsv", "target_id\tlength\teff_length\test_counts\ttpm\ng\t900\t750.5\t{}\t3.5\n"),
         ("{}.genes.results", "gene_id\tlength\teffective_length\texpected_count\tTPM\ng\t9\t7\t{}\t3.5\n"),
+        ("{}/t_data.ctab", "t_id\tt_name\tcov\tFPKM\n7\tg\t3.5\t{}\n"),
         ("{}.tab", "Gene ID\tStart\tCoverage\tFPKM\tTPM\ng\t900\t7.5\t3.5\t{}\n"),
         ("{}.txt", "^SAMPLE = x\n!sample_table_begin\nID_REF\tVALUE\tSD\ng\t{}\t1\n!sample_table_end\n"),
     ],
@@ -32,6 +33,7 @@ def test_each_programs_values_are_found_in_a_tar(reading, name, text):
             archive.addfile(entry, io.BytesIO(data))
     dataset = reading(content.getvalue()).dataset
     assert (dataset.arrays.ids, dataset.values.tolist()) == (["s1", "s2"], [[10, 20]])
+    assert dataset.genes.ids == ["g"]
 
 
 def test_counts_by_gene_go_before_counts_by_transcript(reading):
