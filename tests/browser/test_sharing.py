@@ -7,6 +7,7 @@ from portal.sharing.models import Access
 from portal.sharing.shares import share
 from tests.browser.test_accessibility import faults, faults_at
 from tests.browser.viewer import Viewer
+from tests.browser.waiting import loaded
 from tests.portal.fixtures import client_of
 
 
@@ -23,6 +24,9 @@ def test_a_reviewer_follows_a_link_until_it_is_revoked(owner_page, live_server, 
     page.get_by_role("button", name="Make a link").click()
     link = page.get_by_label("Copy this now").input_value()
     assert not faults(page)
+    loaded(page.get_by_label("Copy this now"))
+    page.reload()
+    expect(page.get_by_role("button", name="Revoke")).to_have_count(1)
 
     page.context.clear_cookies()
     sent, refused = [], []
