@@ -12,7 +12,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
 from analysis.errors import InputError
-from portal.refusals import TooMany, refuse, refuse_for_outage, status_of, too_large_message
+from portal.refusals import TooMany, refuse, refuse_for_outage, status_of, too_large_message, wrong_method
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -53,6 +53,8 @@ class Refusals(MiddlewareMixin):
         return refusal
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        if response.status_code == 405 and request.method == "GET" and not response.content:
+            return wrong_method(request, response["Allow"])
         if response.status_code == TooMany.status:
             response.headers.setdefault("Retry-After", "10")
         return refuse_for_outage(request, getattr(request, "failure", None)) or response

@@ -94,7 +94,16 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return refuse(request, 404, "Not found", "There is nothing here, or it belongs to someone else.")
+    detail = "There is nothing here. It may be in the trash, or not shared with you."
+    return refuse(request, 404, "Not found", detail)
+
+
+def wrong_method(request: HttpRequest, allowed: str) -> HttpResponse:
+    """A refused form leaves its own address in the address bar, and people come back to that."""
+    detail = "This address is only for a button to use. Go back to its page, reload that and press it again."
+    refusal = refuse(request, 405, "Nothing was done", detail)
+    refusal["Allow"] = allowed
+    return refusal
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
