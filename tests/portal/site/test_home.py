@@ -1,8 +1,12 @@
+import re
+
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from portal.datasets.models import Dataset
 from portal.jobs.models import Job
+from portal.sharing.models import Access
+from portal.sharing.shares import share
 from tests.portal.fixtures import make_dataset, run_jobs
 
 
@@ -37,3 +41,13 @@ def test_many_results_cost_no_more_queries_than_one(result, as_owner):
     Job.objects.bulk_create(Job(owner=result.owner, kind=result.kind, spec=result.spec) for _ in range(40))
     assert queries() == few
     assert "13–24 of 41" in as_owner.get("/?results=2").text
+
+
+def test_what_is_shared_comes_first_until_one_has_work_of_ones_own(dataset, stranger, as_stranger):
+    def headings():
+        return re.findall(r'<h2 id="(shared|datasets)"', as_stranger.get("/").text)
+
+    share(dataset, Access.VIEW, user=stranger.username)
+    assert headings() == ["shared", "datasets"]
+    make_dataset(stranger)
+    assert headings() == ["datasets", "shared"]
