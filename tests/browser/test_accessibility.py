@@ -70,6 +70,19 @@ def test_a_users_pages_have_no_serious_fault(owner_page, live_server, owner, dat
     assert not faults_at(owner_page, [live_server.url + path for path in paths])
 
 
+def test_on_a_phone_names_and_fields_keep_their_room(owner_page, live_server, dataset):
+    owner_page.set_viewport_size({"width": 390, "height": 800})
+    parts = {
+        "/": ".listing tbody th",
+        f"/datasets/{dataset.id}/analyse": ".pinned h1",
+        f"/share/datasets/{dataset.id}": "#user",
+    }
+    for path, part in parts.items():
+        owner_page.goto(live_server.url + path)
+        assert owner_page.locator(part).bounding_box()["width"] > 140
+        assert owner_page.evaluate("document.documentElement.scrollWidth") == 390
+
+
 def test_the_viewer_and_its_dialogs_have_no_serious_fault(owner_page, live_server, owner, screen):
     viewer = Viewer(
         owner_page, live_server.url + store_result(owner, sample_heatmap()).get_absolute_url() + BUSY
