@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST, require_safe
 from portal.accounts.links import followed
 from portal.accounts.models import Invitation, Token
 from portal.fairness import storage
+from portal.fairness.largest import largest
 from portal.fairness.models import Allowance
 from portal.operations.actions import invitation_link, staff_only
 from portal.owned import editable_or_404, tidy_name
@@ -68,7 +69,7 @@ def _account_page(request: HttpRequest, **shown_once: str) -> HttpResponse:
     context = {
         "tokens": Token.objects.visible_to(request.user),
         "invitations": Invitation.objects.visible_to(request.user),
-        "storage": {"used": used, "limit": limit},
+        "storage": {"used": used, "limit": limit, "largest": largest(request.user)},
         "sends_mail": settings.SENDS_MAIL,
     }
     return render(request, "account/page.html", context | shown_once)

@@ -11,6 +11,7 @@ from analysis.methods.method import Progress
 from analysis.selection import proposed_recipe
 from portal.datasets.models import MATRIX_FOLDER, Revision
 from portal.datasets.texts import keep_text
+from portal.fairness.storage import count
 from portal.jobs.models import Job
 from portal.owned import tidy_name
 
@@ -58,7 +59,11 @@ def store_reading(
 
 
 def keep_report(job: Job, report: Report) -> str:
-    return keep_text(revision_of(job).dataset.home, report.model_dump(mode="json"))
+    """It is the last text that a reading adds to its dataset, whose size is therefore taken again."""
+    dataset = revision_of(job).dataset
+    key = keep_text(dataset.home, report.model_dump(mode="json"))
+    count(dataset)
+    return key
 
 
 def _corner(matrix: "Dataset") -> dict[str, Any]:

@@ -29,8 +29,8 @@ def check_room(user: Any, size: int = 0) -> None:
     if used(user) + size > limit:  # the one who reads this may be an editor of the user's things
         raise TooLarge(
             f"The account {user} has no room for {f'{in_words(size)} ' * bool(size)}more within its "
-            f"storage limit of {in_words(limit)}. Its owner can delete what is no longer needed and empty "
-            "the trash, which counts too, or ask an administrator for more."
+            f"storage limit of {in_words(limit)}. Its owner can delete what is no longer needed (the "
+            "account page lists the largest) and empty the trash, or ask an administrator for more."
         )
     disk = shutil.disk_usage(settings.DATA_DIR)
     if disk.free < min(SPARE_BYTES, disk.total // 50):

@@ -3,12 +3,14 @@ import shutil
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
 
 from portal.datasets.models import Dataset
 from portal.datasets.uploads import delete_dataset
 from portal.fairness import storage
 from portal.fairness.models import Allowance, Holding
 from portal.genelists.models import GeneList
+from portal.keeping.trash import put_in_trash
 from portal.recipes.models import SavedRecipe
 from portal.results.work import start_method
 from tests.portal.fixtures import make_dataset, table
@@ -29,6 +31,22 @@ def test_data_that_was_never_counted_is_and_what_is_deleted_is_not(owner, strang
     assert storage.used(owner) == on_disk(dataset, dataset.revision.reading, result)
     delete_dataset(dataset)
     assert storage.used(owner) == on_disk(result)
+
+
+def test_the_account_page_lists_ones_own_largest_things(as_owner, stranger, dataset, result):
+    make_dataset(stranger)
+    storage.count(result)
+    storage.count(reading := dataset.revision.reading)
+
+    def listed():
+        page = as_owner.get(reverse("account"))
+        return [(thing, size) for size, _, thing in page.context["storage"]["largest"]], page.text
+
+    things, page = listed()
+    assert things == [(result, on_disk(result)), (dataset, on_disk(dataset, reading))]
+    assert result.get_absolute_url() in page
+    put_in_trash(result)
+    assert listed()[0] == things[1:]
 
 
 def test_an_upload_past_the_limit_is_refused_until_the_limit_is_raised(
