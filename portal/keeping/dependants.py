@@ -69,12 +69,12 @@ def _of_dataset(dataset: Dataset) -> Iterator[Dependants]:
     lost = "“Change and run again”, the input files for a replay, and saving clusters to the sample sheet"
     yield Dependants(
         results.exclude(pk__in=with_spots),
-        f"keep its heatmap and files, but lose {lost}",
+        f"keep any heatmap and files, but lose {lost}",
         "this result cannot be changed and run again",
     )
     yield Dependants(
         with_spots,
-        f"keep its heatmap and files, but lose its spots, {lost}",
+        f"keep any heatmap and files, but lose its spots, {lost}",
         "this result cannot show its spots, or be changed and run again",
     )
     yield from _of_input(dataset)
@@ -110,7 +110,7 @@ def _of_array_set(array_set: ArraySet) -> Iterator[Dependants]:
     )
     yield Dependants(
         Job.objects.results().filter(revision__reading__outcome__array_set=str(array_set.pk)),
-        "keep its heatmap and files, but lose its spots",
+        "keep any heatmap and files, but lose its spots",
         "this result cannot show its spots",
     )
 
