@@ -27,17 +27,17 @@ _MEASURES = (
     "(?:max )?lfq intensity",
     "razor intensity|abundances normali[sz]ed|pg quantity",
     "(?:raw |read |expected )?counts?|readcounts?|(?:raw |num )?reads",
-    "(?:avg )?signal|beta value|avg beta|geo (?:affymetrix )?value|^value$",
+    "(?:avg )?signal|beta value|avg beta|geo (?:affymetrix )?value",
     "tpm|scaled estimate",
     "[fr]pkm",
-    "norm(?:ali[sz]ed)? counts?|cpm|rpm|(?:reads|tags) per million(?: mi rna mapped)?",
+    "norm(?:ali[sz]ed)? counts?|cpm|(?:reads|tags) per million(?: mi rna mapped)?",
     *_RATIOS,
     "(?:reporter )?intensity(?: corrected)?|abundances?",
     "norm(?:ali[sz]ed)?|vst|rlog|log2|z ?score",
 )
 _LAST_RAW = 3  # columns that bear a sample's name alone go before the later measures
 _ANY = "|".join(_MEASURES)
-_BARE = re.compile(_ANY)
+_BARE = re.compile(rf"(?!norm$)(?:{_ANY}|cov(?:erage)?)")  # Norm alone is normal tissue
 _HEADINGS = [
     re.compile(rf"(?P<sample>.+?) (?P<measure>{_ANY})"),
     re.compile(rf"(?P<measure>{_ANY}) (?P<sample>.+)"),
@@ -73,13 +73,23 @@ def _set_aside_a_values(columns: list[Candidate]) -> bool:
     kept = {column for ratios in paired.values() for column in ratios}
     if not any((column.numbers < 0).any() for column in kept):
         return False
-    for sample, own in by_sample.items():
-        for column in own:
-            # Weights and flags bear the sample's name too.
-            of_a_pair = sample in paired or (sample == column.words and paired.keys() & _ends(sample))
-            if of_a_pair and column not in kept:
-                column.take("annotation", "holds something else than the samples' log ratios (M)")
+    of_pairs = {
+        column
+        for sample, own in by_sample.items()
+        for column in own
+        # Weights and flags bear the sample's name too.
+        if sample in paired or (sample == column.words and paired.keys() & _ends(sample))
+    }
+    unpaired = {c for c in columns if c not in of_pairs and len(c.numbers) and _may_be_a_sample(c)}
+    if not unpaired.issubset(_ratios_beside_levels(columns)):  # the samples are levels, and M compares them
+        return False
+    for column in of_pairs - kept:
+        column.take("annotation", "holds something else than the samples' log ratios (M)")
     return True
+
+
+def _may_be_a_sample(column: Candidate) -> bool:
+    return may_head_values(column.words) and not column.is_headed(SAMPLE_ATTRIBUTE)
 
 
 def _ratios_beside_levels(columns: list[Candidate]) -> list[Candidate]:
@@ -90,12 +100,11 @@ def _ratios_beside_levels(columns: list[Candidate]) -> list[Candidate]:
 
 
 def _choose_for_one_sample(columns: list[Candidate]) -> bool:
-    """Where most headings name a measure and no sample."""
+    """Where all the values' headings name a measure and no sample."""
     measures = [column for column in columns if column.is_headed(_BARE)]
     if len({column.words for column in measures}) < max(2, len(measures)):
         return False
-    values = [c for c in columns if may_head_values(c.words) and not c.is_headed(SAMPLE_ATTRIBUTE)]
-    if 2 * len(measures) <= len(values):
+    if any(_may_be_a_sample(column) and not column.is_headed(_BARE) for column in columns):
         return False
     best = best_measure([column.words for column in measures])
     _keep(columns, {column for column in measures if column.words == best}, quoted(str(best)))
@@ -137,7 +146,8 @@ def _witnesses(
 
 
 def _rank(measure: str) -> int:
-    return next(rank for rank, pattern in enumerate(_MEASURES) if re.fullmatch(pattern, measure))
+    ranks = (rank for rank, pattern in enumerate(_MEASURES) if re.fullmatch(pattern, measure))
+    return next(ranks, len(_MEASURES))
 
 
 def _ends(heading: str) -> list[str]:

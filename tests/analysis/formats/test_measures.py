@@ -50,10 +50,14 @@ def test_of_several_measures_for_each_sample_one_is_taken(reading, kept, others)
         ["wt_count", "ko_count", "wt_count.1", "ko_count.1"],
         ["control", "t1", "t2", "t3"],
         ["norm", "signal", "tumour", "blank"],
+        ["Value", "Count"],
+        ["Norm", "Signal"],
+        ["Signal", "Count", "Tumour"],
+        ["wt_RPM", "ko_RPM", "wt_1g", "ko_1g"],
     ],
 )
 def test_samples_that_only_sound_like_measures_all_stay(reading, names):
-    assert reading(table(dict(zip(names, COUNTS.values(), strict=True)))).dataset.arrays.ids == names
+    assert reading(table(dict(zip(names, COUNTS.values(), strict=False)))).dataset.arrays.ids == names
 
 
 @pytest.mark.parametrize(
@@ -185,7 +189,6 @@ def test_samples_that_are_merely_called_m_and_a_all_stay(reading, names, values)
     "names",
     [
         ["COUNT", "TPM"],
-        ["COUNT", "VALUE"],
         ["TPM", "FPKM", "coverage"],
         ["read_count", "reads_per_million_miRNA_mapped"],
     ],
@@ -226,3 +229,9 @@ def test_a_true_total_and_sd_are_no_samples(reading, values, count):
     rows = np.array([*samples.values()])
     summaries = {"Total": rows.sum(axis=0).round(3), "SD": rows.std(axis=0, ddof=1).round(3)}
     assert reading(table(samples | summaries)).dataset.arrays.ids == [*samples]
+
+
+@pytest.mark.parametrize(("names", "ratio"), [(["A", "B", "C"], "M"), (["wt", "ko", "het"], "ko M")])
+def test_an_m_that_compares_the_samples_displaces_none_of_them(reading, names, ratio):
+    columns = {name: a_value() for name in names} | {ratio: m_value()}
+    assert reading(table(columns)).dataset.arrays.ids == names
