@@ -1,13 +1,14 @@
 """Long ("tidy") tables, with a row for each gene in each sample, as R and qPCR machines write them."""
 
 import re
+from collections.abc import Iterable
 
 import numpy as np
 import polars as pl
 
 from analysis.dataset import Axis, Positions
 from analysis.formats.cells import distinct_names
-from analysis.formats.headings import words_of
+from analysis.formats.headings import SAMPLE_ATTRIBUTE, words_of
 from analysis.formats.matrix import Genes, Matrix
 from analysis.formats.measures import best_measure
 from analysis.formats.report import Report
@@ -18,16 +19,17 @@ from analysis.wording import quoted
 _GENES = re.compile(
     r"(gene|target|detector|probe|feature|transcript|protein|tracking) ?(id|name|symbol)?|symbol|assay|var1"
 )
-_SAMPLES = re.compile(r"(sample|array|library) ?(id|name)?|variable|condition|tissue|var2|name")
+_SURELY_SAMPLES = re.compile(r"(sample|array|library) ?(id|name)?|variable|var2")
+_SAMPLES = re.compile(rf"{_SURELY_SAMPLES.pattern}|condition|tissue|name")
 _MOST_NUMERIC_COLUMNS = 20
-_VALUES = re.compile(r"c[tq]|npx|expression")
+_VALUES = re.compile(r"c[tq]|npx|expression|value")
 
 
 def widened(matrix: Matrix, limits: Limits, report: Report) -> Matrix:
     """A column for each sample, and a further one for each repeat of it. Any other table stays as it is."""
     columns = {matrix.genes.title: matrix.genes.ids, **matrix.genes.annotations}
-    # tidyr calls the samples' column "name", but others call the genes' names so.
-    names = sorted(columns, key=lambda name: name.lower() == "name")
+    # These head tidyr's samples and Olink's genes, but other things in other tables.
+    names = sorted(columns, key=lambda name: name.lower() in ("name", "assay"))
     gene, sample = (
         next((name for name in names if pattern.fullmatch(words_of(name))), None)
         for pattern in (_GENES, _SAMPLES)
@@ -38,7 +40,7 @@ def widened(matrix: Matrix, limits: Limits, report: Report) -> Matrix:
     samples, places = _samples(columns[sample], rows)
     if len(genes) * len(samples) > 4 * len(rows) or 3 * len(genes) > 2 * len(rows):
         return matrix
-    if np.array_equal(rows, places):  # each "sample" is a gene's other name
+    if sample.lower() == "name" and _describing({gene: pl.Series(rows)}, places):  # each name is one gene's
         return matrix
     if np.bincount(cells := rows * len(samples) + places).max() > 1:
         arrays, places = _places(pl.Series(_repeats(cells) * len(samples) + places))
@@ -48,6 +50,8 @@ def widened(matrix: Matrix, limits: Limits, report: Report) -> Matrix:
     numbers = dict(zip(distinct_names(matrix.arrays.ids), map(pl.Series, matrix.values.T), strict=True))
     value = _value_column(numbers, rows, places)
     if value is None:
+        return matrix
+    if len(numbers) > 1 and not (_SURELY_SAMPLES.fullmatch(words_of(sample)) or _are_measures(numbers)):
         return matrix
     limits.check_cells(len(genes), len(samples))
     values = np.full((len(genes), len(samples)), np.nan)
@@ -73,12 +77,24 @@ def _value_column(numbers: dict[str, pl.Series], rows: Positions, places: Positi
     if len(numbers) == 1:
         return next(iter(numbers))
     fixed = _describing(numbers, rows) | _describing(numbers, places)
-    varying = {words_of(name): name for name in numbers if name not in fixed}
-    if len(varying) == 1:
-        return next(iter(varying.values()))
-    best = next(filter(_VALUES.fullmatch, varying), None) or best_measure([*varying])
+    if len(names := [name for name in numbers if name not in fixed]) == 1:
+        return names[0]
+    varying = {words_of(name): name for name in names}
+    best = _best([*varying])
     repeated = any(re.fullmatch(rf"{best} ?\d+", words) for words in varying)  # Ct, Ct.1
-    return varying[best] if best and not repeated else None
+    return varying[best] if best and not repeated and len(varying) == len(names) else None
+
+
+def _best(headings: list[str]) -> str | None:
+    return next(filter(_VALUES.fullmatch, headings), None) or best_measure(headings)
+
+
+def _are_measures(names: Iterable[str]) -> bool:
+    """Beside a tissue or a condition, other numbers (wt, ko) may be the samples. "nTPM" is a TPM."""
+    return all(
+        _best([words, words.rpartition(" ")[2]]) or SAMPLE_ATTRIBUTE.fullmatch(words)
+        for words in map(words_of, names)
+    )
 
 
 def _samples(labels: pl.Series, rows: Positions) -> tuple[pl.Series, Positions]:

@@ -32,7 +32,7 @@ def test_other_numbers_of_a_long_table_describe_its_samples_and_genes(reading, n
     assert len(result.report.indexes("array")) == 1
 
 
-@pytest.mark.parametrize("names", [["left", "right"], ["Ct", "Ct.1"]])
+@pytest.mark.parametrize("names", [["left", "right"], ["Ct", "Ct.1"], ["Ct", "CT"]])
 def test_replicates_side_by_side_are_not_dropped_to_make_a_long_table(reading, names):
     text = f"gene,tissue,{','.join(names)}\ng,s,1,2\ng,t,3,4\nh,s,5,6\nh,t,7,8\n"
     assert reading(text).dataset.arrays.ids == names
@@ -45,3 +45,27 @@ def test_the_names_of_repeated_genes_are_no_samples(reading):
 def test_the_heading_of_a_long_tables_values_names_their_scale(reading):
     text = "gene,tissue,TPM\ng,s,150.5\ng,t,25.5\nh,s,35.5\nh,t,450.5\n"
     assert reading(text).dataset.scale.value == "tpm"
+
+
+@pytest.mark.parametrize(
+    ("names", "second"),
+    [(["Signal", "Control"], [5, 6, 7, 8]), (["t30", "t0"], [0] * 4), (["wt", "ko"], ["NA"] * 4)],
+)
+def test_samples_beside_a_tissue_are_not_dropped_to_make_a_long_table(reading, names, second):
+    text = f"gene,tissue,{','.join(names)}\n" + "g,s,1,{}\ng,t,2,{}\nh,s,3,{}\nh,t,4,{}\n".format(*second)
+    assert reading(text).dataset.arrays.ids == names
+
+
+@pytest.mark.parametrize("header", ["gene,tissue,TPM,nTPM", "gene,sample,value,count"])
+def test_of_a_long_tables_measures_the_plainest_is_laid_out(reading, header):
+    dataset = reading(f"{header}\ng,s,1,5\ng,t,2,6\nh,s,3,7\nh,t,4,8\n").dataset
+    assert dataset.values.tolist() == [[1, 2], [3, 4]]
+
+
+def test_a_column_of_genes_goes_before_one_of_assays(reading):
+    text = "Sample,Assay,Gene,Cq\ns,SYBR,g,1.5\nt,SYBR,g,2.5\ns,SYBR,h,3.5\nt,SYBR,h,4.5\n"
+    assert reading(text).dataset.genes.ids == ["g", "h"]
+
+
+def test_the_names_of_a_few_genes_isoforms_are_no_samples(reading):
+    assert reading("gene,name,liver\ng,g-1,1\ng,g-2,2\nh,h-1,3\nh,h-2,4\n").dataset.shape == (4, 1)
