@@ -134,7 +134,7 @@ def _choose_id(columns: list[Candidate], layout: Layout) -> None:
         named[0].take("id", "is headed as an id")
     elif texts and (first.holds_calls or _holds_measurements(first, named)):
         (named or texts)[0].take("id", "is the first column of names")
-    elif _is_headed_as_id(free[-1]) and free[-1].is_whole and _holds_measurements(first, free[-1:]):
+    elif _holds_numbered_ids(free[-1]) and _holds_measurements(first, free[-1:]):
         free[-1].take("id", "is headed as an id")
     else:
         first.take("id", "is the first column")
@@ -142,6 +142,10 @@ def _choose_id(columns: list[Candidate], layout: Layout) -> None:
 
 def _is_headed_as_id(column: Candidate) -> bool:
     return bool(headings.ID_HEADING.search(column.name)) and column.is_headed(headings.ATTRIBUTE)
+
+
+def _holds_numbered_ids(column: Candidate) -> bool:
+    return _is_headed_as_id(column) and column.is_whole and len(column.numbers) == len(column.sampled)
 
 
 def _describes_genes(column: Candidate, ids: Candidate) -> bool:

@@ -65,7 +65,7 @@ CONTRAST = _any_of(
     r"row ?(sum|mean|var)s?",
 )
 # Statistics only in the company of others: samples are called A, B, C … too.
-SHORT_STATISTIC = _any_of(r"[tbfzpqk]|lr|se|df|stat|score|z score|lods|diff|difference|significant|pct [12]")
+SHORT_STATISTIC = _any_of(r"[tbfzpqk]|lr|se|df|stat|score|z score|lods|diff|difference|significant")
 
 
 # Numbers that describe a sample, in a table with a row for each.
@@ -80,6 +80,7 @@ SAMPLE_TRAIT = _any_of(
 # These are matched against the start of a name as it is.
 PROBE_NAME = re.compile(r".*_[as]t$|ILMN_|A_\d\d_P")
 GENE_NAME = _any_of(PROBE_NAME.pattern, r"ENS[A-Z]*[GT]\d|Y[A-P][LR]\d{3}[WC]|AT\dG\d{5}|\S+ \(\d+\)$")
+SEURAT_SHARE = re.compile(r"pct[._][12]$")  # PCT_1 is a sample
 SAMPLE_NAME = re.compile(r"(GSM|[SED]RR|ACH-)\d|TCGA[-.]|GTEX[-.]")
 
 

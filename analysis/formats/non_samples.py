@@ -21,7 +21,7 @@ def set_aside_by_name(columns: list[Candidate]) -> None:
             column.is_headed(headings.WHOLE_ATTRIBUTE) and column.is_whole
         ):
             column.take("annotation", "is headed as a property of the gene, not a sample")
-        elif column.is_headed(headings.TEST_RESULT):
+        elif column.is_headed(headings.TEST_RESULT) or headings.SEURAT_SHARE.match(column.name):
             column.take("annotation", statistic)
     for column in _error_bars(undecided(free)):
         column.take("annotation", statistic)
@@ -53,7 +53,8 @@ def _without_namesakes(free: list[Candidate]) -> list[Candidate]:
     samples = [c for c in free if not any(map(c.is_headed, known))]
     middle = samples[len(samples) // 2 :][:4]
     namesakes = {c for c in doubtful if any(_passes_for(c, sample) for sample in middle)}
-    if summaries and not any(_MEAN.search(column.words) for column in free):  # or an SD is that mean's
+    has_mean = any(_MEAN.search(column.words) for column in free)  # an SD is then that mean's
+    if 0 < len(summaries) <= _MOST_COMPARED and not has_mean:
         samples = [column for column in samples if headings.may_head_values(column.words)]
         namesakes |= {c for c in summaries if len(samples) > 1 and _summarises_nothing(c, samples)}
     return [column for column in free if column not in namesakes]

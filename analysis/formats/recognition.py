@@ -154,7 +154,7 @@ def _is_measured(cells: list[str], below: list[list[str]]) -> bool:
         return False
     (numbers, places), (levels, usual) = zip(*own, strict=True), zip(*genes, strict=True)
     within = min(levels) - 1 <= min(numbers) and max(numbers) <= max(levels) + 1 <= HIGHEST_LOG
-    return within and median_high(places) == median_high(usual)
+    return within and median_high(places) == median_high(usual) > 2  # 0.17 hours, or 4.33 years
 
 
 def _fractions(rows: list[list[str]]) -> list[tuple[float, int]]:

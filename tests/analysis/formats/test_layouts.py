@@ -259,3 +259,14 @@ def test_a_first_row_named_as_a_trait_is_a_gene_if_it_is_measured_as_the_genes_a
         f"gene,a,b,c,d\n{row}\nTP53,5.127,5.304,4.98,5.611\nMYC,9.412,9.076,8.853,9.2\n"
     ).dataset
     assert (len(dataset.genes), len(dataset.arrays.annotations)) == (2 + is_gene, not is_gene)
+
+
+def test_hours_among_log_ratios_describe_the_arrays(reading):
+    text = "gene,a,b,c\nTime,0.17,0.33,0.67\nTP53,-0.12,0.31,1.48\nMYC,0.41,-1.07,0.85\n"
+    assert reading(text).dataset.arrays.annotations == {"Time": ["0.17", "0.33", "0.67"]}
+
+
+@pytest.mark.parametrize("last", ["", "7157"])
+def test_a_last_column_with_gaps_does_not_become_the_ids(reading, last):
+    text = f"mass,a,b,Entrez ID\n101.5,1.5,2.5,\n202.5,3.5,4.5,{last}\n"
+    assert reading(text).dataset.genes.ids == ["101.5", "202.5"]

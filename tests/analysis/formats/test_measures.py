@@ -235,3 +235,8 @@ def test_a_true_total_and_sd_are_no_samples(reading, values, count):
 def test_an_m_that_compares_the_samples_displaces_none_of_them(reading, names, ratio):
     columns = {name: a_value() for name in names} | {ratio: m_value()}
     assert reading(table(columns)).dataset.arrays.ids == names
+
+
+def test_samples_called_pct_are_not_seurats_shares(reading):
+    samples = dict(zip(["C_1", "C_2", "PCT_1", "PCT_2"], COUNTS.values(), strict=True))
+    assert reading(table(samples | {"pvalue": RNG.random(ROWS).round(3)})).dataset.arrays.ids == [*samples]

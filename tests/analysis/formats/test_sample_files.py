@@ -183,3 +183,8 @@ def test_sage_libraries_give_their_counts_and_0_for_a_tag_that_they_did_not_see(
 def test_a_geo_sample_without_a_value_column_gives_its_best_measure(reading):
     text = "^SAMPLE = GSM1\n!sample_table_begin\nID_REF\tTPM\tCOUNT\np1\t1.5\t3\n!sample_table_end\n"
     assert reading(text).dataset.values.tolist() == [[3]]
+
+
+def test_a_matrix_of_tags_with_their_count_keeps_its_libraries(reading):
+    text = "TAG\tCOUNT\tliver\tlung\nAAAC\t3\t1\t2\nAAAG\t9\t4\t5\n"
+    assert reading(text).dataset.arrays.ids[-2:] == ["liver", "lung"]
