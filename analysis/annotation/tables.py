@@ -124,6 +124,8 @@ def _with_headings(frame: pl.DataFrame) -> pl.DataFrame:
     if len(terms) in (0, frame.width):
         return frame
     gene, *rest = (name for name in frame.columns if name not in terms)
+    if rest and frame.columns[0] in terms and 2 * frame[gene].str.contains(r"\w \w").sum() > len(frame):
+        gene, rest[0] = rest[0], gene  # a term, its name and a gene, as in a GMT line
     count = frame[terms[0]].n_unique()
     worded = [name for name in rest if frame[name].str.contains(" ").any()]
     # A term has one name, unlike a gene's description or the evidence.

@@ -315,3 +315,9 @@ def test_a_column_of_terms_that_is_empty_throughout_is_pointed_out(reference):
 def test_unheaded_words_beside_genes_are_taken_neither_for_their_names_nor_for_a_gmt(reference, text):
     with pytest.raises(InputError, match="A reference needs"):
         reference(text)
+
+
+@pytest.mark.parametrize("second", ["GO:0000001\tcell cycle", "GO:0000002\tcell wall"])
+def test_a_terms_name_before_its_gene_is_not_taken_for_the_gene(reference, second):
+    read = reference(f"GO:0000001\tcell cycle\tA1\n{second}\tB1\n").annotations
+    assert (read.genes.ids, read.names[0]) == (["A1", "B1"], "cell cycle")
