@@ -44,12 +44,13 @@ _HEADINGS = [
 ]
 _REPLICATE = re.compile(r"(r|rep|replicate)? ?\d+")
 _REPLICATED = re.compile(rf"(.+?) {_REPLICATE.pattern}")
+_OF_QPCR = re.compile(r"(?P<sample>.+?) (?P<measure>(?:(?:d|δ|delta) ?){0,2}c[tq]|rq)")
 _M_OR_A = re.compile(r"(?<![a-z])(?:ma )?[ma](?![a-z])")  # marray's are maM and maA
 
 
 def choose_measure(columns: list[Candidate]) -> None:
     """Sets aside all but the best of the samples' measures, if they have several."""
-    if not (_set_aside_a_values(columns) or _choose_for_one_sample(columns)):
+    if not (_set_aside_a_values(columns) or _choose_for_one_sample(columns) or _choose_for_qpcr(columns)):
         _choose_for_each_sample(columns)
 
 
@@ -108,6 +109,21 @@ def _choose_for_one_sample(columns: list[Candidate]) -> bool:
         return False
     best = best_measure([column.words for column in measures])
     _keep(columns, {column for column in measures if column.words == best}, quoted(str(best)))
+    return True
+
+
+def _choose_for_qpcr(columns: list[Candidate]) -> bool:
+    """Controls are called CT too, so only a ΔCt or an RQ of the same samples shows that it is a measure."""
+    families: dict[str, dict[str, list[Candidate]]] = defaultdict(lambda: defaultdict(list))
+    for column in columns:
+        if found := _OF_QPCR.fullmatch(column.words):
+            families[found["measure"]][found["sample"]].append(column)
+    if len(families) < 2:
+        return False
+    best, *derived = sorted(families, key=lambda measure: (measure == "rq", len(measure)))
+    if not any(families[measure].keys() <= families[best].keys() for measure in derived):
+        return False
+    _keep(columns, {column for own in families[best].values() for column in own}, quoted(best))
     return True
 
 

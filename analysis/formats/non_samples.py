@@ -23,7 +23,7 @@ def set_aside_by_name(columns: list[Candidate]) -> None:
             column.take("annotation", "is headed as a property of the gene, not a sample")
         elif column.is_headed(headings.TEST_RESULT) or headings.SEURAT_SHARE.match(column.name):
             column.take("annotation", statistic)
-    for column in _error_bars(undecided(free)):
+    for column in _error_bars(undecided(free)) + _beside_coefficients(columns):
         column.take("annotation", statistic)
     contrasts = [column for column in undecided(free) if column.is_headed(headings.CONTRAST)]
     samples = [
@@ -102,6 +102,16 @@ def _error_bars(free: list[Candidate]) -> list[Candidate]:
         for column, rest in bars.items()
         if rest in means or (rest in named and _unlikeness(column, named[rest]) > 0.5)
     ]
+
+
+def _beside_coefficients(columns: list[Candidate]) -> list[Candidate]:
+    """limma's write.fit gives A, then Coef, t and Res for each contrast, and one F."""
+    names = {column.name for column in columns}
+    contrasts = {name[4:] for name in names if name.partition(".")[0] == "Coef" and f"t{name[4:]}" in names}
+    tests = {kind + contrast for contrast in contrasts for kind in ("t", "Res", "Results")}
+    if contrasts and "F.p.value" in names:
+        tests |= {"A", "F"}
+    return [column for column in undecided(columns) if column.name in tests]
 
 
 def _without(word: re.Pattern[str], column: Candidate) -> str:

@@ -30,6 +30,9 @@ def named(pattern, factor=1):
         ("{}.raw.PG.Quantity", ["{}.raw.PG.NrOfPrecursorsIdentified"]),
         ("{}.AVG_Beta", ["{}.Signal_A", "{}.Signal_B"]),
         ("{}_gProcessedSignal", ["{}_gIsWellAboveBG"]),
+        ("{} Ct", ["{} dCt", "{} ddCt", "{} RQ"]),
+        ("{}_Cq", ["{}_ΔCq"]),
+        ("{} delta Ct", ["{} delta delta Ct", "{} RQ"]),
         ("{}", ["{}_zscore"]),
         ("{}", ["norm.{}"]),
         ("mean {}", ["sd {}"]),
@@ -50,6 +53,9 @@ def test_of_several_measures_for_each_sample_one_is_taken(reading, kept, others)
         ["wt_count", "ko_count", "wt_count.1", "ko_count.1"],
         ["control", "t1", "t2", "t3"],
         ["norm", "signal", "tumour", "blank"],
+        ["wt_CT", "ko_CT", "wt_LPS", "ko_LPS"],
+        ["wt C Ct", "wt D Ct", "ko C Ct", "ko D Ct"],
+        ["T.1", "T.2", "Res.1", "Res.2"],
         ["Value", "Count"],
         ["Norm", "Signal"],
         ["Signal", "Count", "Tumour"],
@@ -240,3 +246,12 @@ def test_an_m_that_compares_the_samples_displaces_none_of_them(reading, names, r
 def test_samples_called_pct_are_not_seurats_shares(reading):
     samples = dict(zip(["C_1", "C_2", "PCT_1", "PCT_2"], COUNTS.values(), strict=True))
     assert reading(table(samples | {"pvalue": RNG.random(ROWS).round(3)})).dataset.arrays.ids == [*samples]
+
+
+@pytest.mark.parametrize("contrasts", [[""], [".KOvsWT", ".HETvsWT"]])
+@pytest.mark.parametrize(("level", "verdict"), [("A", "Res"), ("AveExpr", "Results")])
+def test_of_limmas_fit_the_coefficients_are_taken(reading, contrasts, level, verdict):
+    names = [kind + contrast for kind in ("Coef", "t", "p.value") for contrast in contrasts]
+    names += ["F", "F.p.value", *(verdict + contrast for contrast in contrasts)]
+    result = reading(table({level: a_value()} | {name: m_value() for name in names}))
+    assert result.dataset.arrays.ids == names[: len(contrasts)]
