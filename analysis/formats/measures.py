@@ -37,7 +37,7 @@ _MEASURES = (
 )
 _LAST_RAW = 3  # columns that bear a sample's name alone go before the later measures
 _ANY = "|".join(_MEASURES)
-_BARE = re.compile(rf"(?!norm$)(?:{_ANY}|cov(?:erage)?)")  # Norm alone is normal tissue
+_BARE = re.compile(rf"(?!norm$)(?:{_ANY})")  # Norm alone is normal tissue
 _HEADINGS = [
     re.compile(rf"(?P<sample>.+?) (?P<measure>{_ANY})"),
     re.compile(rf"(?P<measure>{_ANY}) (?P<sample>.+)"),
@@ -105,7 +105,10 @@ def _choose_for_one_sample(columns: list[Candidate]) -> bool:
     measures = [column for column in columns if column.is_headed(_BARE)]
     if len({column.words for column in measures}) < max(2, len(measures)):
         return False
-    if any(_may_be_a_sample(column) and not column.is_headed(_BARE) for column in columns):
+    others = (
+        column for column in columns if column not in measures and column.words not in ("cov", "coverage")
+    )
+    if any(map(_may_be_a_sample, others)):
         return False
     best = best_measure([column.words for column in measures])
     _keep(columns, {column for column in measures if column.words == best}, quoted(str(best)))
@@ -162,8 +165,7 @@ def _witnesses(
 
 
 def _rank(measure: str) -> int:
-    ranks = (rank for rank, pattern in enumerate(_MEASURES) if re.fullmatch(pattern, measure))
-    return next(ranks, len(_MEASURES))
+    return next(rank for rank, pattern in enumerate(_MEASURES) if re.fullmatch(pattern, measure))
 
 
 def _ends(heading: str) -> list[str]:

@@ -62,6 +62,11 @@ def test_of_a_long_tables_measures_the_plainest_is_laid_out(reading, header):
     assert dataset.values.tolist() == [[1, 2], [3, 4]]
 
 
+def test_coverage_is_not_taken_for_a_long_tables_value(reading):
+    text = "gene,sample,methylation,coverage\ng,s,0.1,5\ng,t,0.2,6\nh,s,0.3,7\nh,t,0.4,8\n"
+    assert "methylation" in reading(text).dataset.arrays.ids
+
+
 def test_a_column_of_genes_goes_before_one_of_assays(reading):
     text = "Sample,Assay,Gene,Cq\ns,SYBR,g,1.5\nt,SYBR,g,2.5\ns,SYBR,h,3.5\nt,SYBR,h,4.5\n"
     assert reading(text).dataset.genes.ids == ["g", "h"]
