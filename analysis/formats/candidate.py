@@ -60,7 +60,7 @@ class Candidate:
     @cached_property
     def by_row(self) -> Floats:
         """NaN where a sampled row has no plain number."""
-        plain = (_NUMBER.fullmatch(cell.strip()[:40]) for cell in self.sampled)
+        plain = (_NUMBER.fullmatch(cell.strip()[:40].replace("\N{MINUS SIGN}", "-")) for cell in self.sampled)
         return np.array([float(match[0].replace(",", ".")) if match else np.nan for match in plain])
 
     @cached_property

@@ -44,7 +44,8 @@ _HEADINGS = [
 ]
 _REPLICATE = re.compile(r"(r|rep|replicate)? ?\d+")
 _REPLICATED = re.compile(rf"(.+?) {_REPLICATE.pattern}")
-_OF_QPCR = re.compile(r"(?P<sample>.+?) (?P<measure>(?:(?:d|δ|delta) ?){0,2}c[tq]|rq)")
+# Letter case counts: DCT is a part of the kidney.
+_OF_QPCR = re.compile(r"(?:(?P<sample>.+?)[\W_])??(?P<measure>(?:d|DD|Δ|[Dd]elta[ ._]?){0,2}(?i:c[tq])|RQ)")
 _M_OR_A = re.compile(r"(?<![a-z])(?:ma )?[ma](?![a-z])")  # marray's are maM and maA
 
 
@@ -119,11 +120,11 @@ def _choose_for_qpcr(columns: list[Candidate]) -> bool:
     """Controls are called CT too, so only a ΔCt or an RQ of the same samples shows that it is a measure."""
     families: dict[str, dict[str, list[Candidate]]] = defaultdict(lambda: defaultdict(list))
     for column in columns:
-        if found := _OF_QPCR.fullmatch(column.words):
-            families[found["measure"]][found["sample"]].append(column)
+        if found := _OF_QPCR.fullmatch(column.name[:200]):
+            families[found["measure"].replace("CT", "Ct")][found["sample"]].append(column)
     if len(families) < 2:
         return False
-    best, *derived = sorted(families, key=lambda measure: (measure == "rq", len(measure)))
+    best, *derived = sorted(families, key=lambda measure: (measure == "RQ", len(measure)))
     if not any(families[measure].keys() <= families[best].keys() for measure in derived):
         return False
     _keep(columns, {column for own in families[best].values() for column in own}, quoted(best))

@@ -106,12 +106,12 @@ def _error_bars(free: list[Candidate]) -> list[Candidate]:
 
 def _beside_coefficients(columns: list[Candidate]) -> list[Candidate]:
     """limma's write.fit gives A, then Coef, t and Res for each contrast, and one F."""
-    names = {column.name for column in columns}
-    contrasts = {name[4:] for name in names if name.partition(".")[0] == "Coef" and f"t{name[4:]}" in names}
-    tests = {kind + contrast for contrast in contrasts for kind in ("t", "Res", "Results")}
-    if contrasts and "F.p.value" in names:
-        tests |= {"A", "F"}
-    return [column for column in undecided(columns) if column.name in tests]
+    names = {column.words for column in columns}
+    contrasts = {name[4:] for name in names if name.partition(" ")[0] == "coef" and f"t{name[4:]}" in names}
+    tests = {kind + contrast for contrast in contrasts for kind in ("t", "res", "results")}
+    if contrasts and "f p value" in names:
+        tests |= {"a", "f"}
+    return [column for column in undecided(columns) if column.words in tests]
 
 
 def _without(word: re.Pattern[str], column: Candidate) -> str:

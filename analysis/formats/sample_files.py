@@ -135,9 +135,9 @@ def _recognise(table: Table) -> SampleFile | None:
         names = ["", "unstranded", "forward strand", "reverse strand"]
         return SampleFile(table, replace(headerless(table, STAR), names=names), ("@2-4",))
     for sign, (kind, heading) in _PROGRAMS.items():
-        if kind == SAGE and not {"TAG", "COUNT", "TPM"}.issuperset(first):  # the others may be libraries
-            continue
         if sign in first and _once(heading, first):
+            if kind == SAGE and set(_value_headings(table)) - {"COUNT", "TPM"}:  # those may be libraries
+                continue
             geo.check_one_sample(table)
             ids = first.index(sign) if sign == "t_name" else 0  # Ballgown's t_id is only a number
             return SampleFile(table, Layout(kind, first, table.head[0], ids=ids), (heading,))

@@ -55,6 +55,7 @@ def test_of_several_measures_for_each_sample_one_is_taken(reading, kept, others)
         ["norm", "signal", "tumour", "blank"],
         ["wt_CT", "ko_CT", "wt_LPS", "ko_LPS"],
         ["wt C Ct", "wt D Ct", "ko C Ct", "ko D Ct"],
+        ["wt_CT", "ko_CT", "wt_DCT", "ko_DCT"],
         ["T.1", "T.2", "Res.1", "Res.2"],
         ["Value", "Count"],
         ["Norm", "Signal"],
@@ -255,3 +256,15 @@ def test_of_limmas_fit_the_coefficients_are_taken(reading, contrasts, level, ver
     names += ["F", "F.p.value", *(verdict + contrast for contrast in contrasts)]
     result = reading(table({level: a_value()} | {name: m_value() for name in names}))
     assert result.dataset.arrays.ids == names[: len(contrasts)]
+
+
+def test_a_long_qpcr_table_is_laid_out_by_its_ct(reading):
+    cycles, derived = a_value() + 15, m_value()
+    rows = [f"g{n // 2},s{n % 2},{cycles[n]},{derived[n]},{2 ** -derived[n]}" for n in range(40)]
+    dataset = reading("\n".join(["gene,sample,Ct,dCt,RQ", *rows])).dataset
+    assert dataset.values.ravel().tolist() == cycles[:40].tolist()
+
+
+def test_m_is_told_from_a_despite_typographic_minus_signs(reading):
+    text = table({"M": m_value(), "A": a_value()}).replace("-", "\N{MINUS SIGN}")
+    assert reading(text).dataset.arrays.ids == ["M"]

@@ -188,3 +188,8 @@ def test_a_geo_sample_without_a_value_column_gives_its_best_measure(reading):
 def test_a_matrix_of_tags_with_their_count_keeps_its_libraries(reading):
     text = "TAG\tCOUNT\tliver\tlung\nAAAC\t3\t1\t2\nAAAG\t9\t4\t5\n"
     assert reading(text).dataset.arrays.ids[-2:] == ["liver", "lung"]
+
+
+def test_a_sage_library_may_describe_its_tags(reading):
+    result = reading("TAG\tCOUNT\tRemark\nAAAC\t3\tlinker\nAAAG\t9\tactin\n")
+    assert result.report.format == "GEO SAGE counts"
