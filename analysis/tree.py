@@ -1,8 +1,9 @@
 """A binary tree over genes or arrays. Real trees run deep, so nothing here recurses."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import count
 
 import numpy as np
 
@@ -26,7 +27,7 @@ class Tree:
     def sizes(self) -> Positions:
         """The number of leaves under every node, leaves included."""
         sizes = [1] * self.leaf_count
-        for first, second in self.children.tolist():
+        for first, second in _pairs(self.children):
             sizes.append(sizes[first] + sizes[second])
         return np.array(sizes)
 
@@ -35,7 +36,7 @@ class Tree:
         """Where every node's leaves begin in the drawn order."""
         sizes = self.sizes.tolist()
         starts = [0] * len(sizes)
-        for node, (first, second) in reversed(list(enumerate(self.children.tolist(), self.leaf_count))):
+        for node, (first, second) in zip(count(len(sizes) - 1, -1), _pairs(self.children[::-1])):
             starts[first] = starts[node]
             starts[second] = starts[node] + sizes[first]
         return np.array(starts)
@@ -49,7 +50,7 @@ class Tree:
     def levelled_heights(self) -> Floats:
         """The heights, with each merge raised to the height of its children if it is below them."""
         heights = [-np.inf] * self.leaf_count
-        for (first, second), height in zip(self.children.tolist(), self.heights.tolist(), strict=True):
+        for (first, second), height in zip(_pairs(self.children), self.heights.tolist(), strict=True):
             heights.append(max(height, heights[first], heights[second]))
         return np.array(heights[self.leaf_count :])
 
@@ -61,3 +62,8 @@ class Tree:
 
     def linkage_matrix(self) -> Floats:
         return np.column_stack((self.children, self.heights, self.sizes[self.leaf_count :]))
+
+
+def _pairs(children: Positions) -> Iterator[tuple[int, int]]:
+    """A list for each merge would set off Python's garbage collector, which takes longer than the walk."""
+    return zip(*children.T.tolist(), strict=True)

@@ -22,6 +22,8 @@ def small_table(columns: int) -> int:
 def merge_reducible(space: Space, clusters: Clusters) -> Merges:
     points = len(space.points)
     lists, stale = empty_shortlists(points), remaining(clusters)
+    if points <= small_table(len(space.weights)):
+        clusters = clusters._replace(pooled=False)  # a table has no use for mean points
     if clusters.pooled:
         # A scan costs less with every merge, so shortlists pay nearly to the end.
         space = space._replace(points=space.points.copy(), offsets=space.offsets.copy())
