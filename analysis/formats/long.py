@@ -36,9 +36,11 @@ def widened(matrix: Matrix, limits: Limits, report: Report) -> Matrix:
     )
     if len(matrix.arrays) > _MOST_NUMERIC_COLUMNS or not gene or not sample:
         return matrix
+    if 3 * columns[gene].n_unique() > 2 * len(columns[gene]):
+        return matrix
     genes, rows = _places(columns[gene])
     samples, places = _samples(columns[sample], rows)
-    if len(genes) * len(samples) > 4 * len(rows) or 3 * len(genes) > 2 * len(rows):
+    if len(genes) * len(samples) > 4 * len(rows):
         return matrix
     if sample.lower() == "name" and _describing({gene: pl.Series(rows)}, places):  # each name is one gene's
         return matrix
